@@ -1,0 +1,108 @@
+//! Structural equality that remembers its answers.
+//!
+//! Two nouns found equal are linked, the younger to the older, so no pair is walked twice. That
+//! makes equality linear on graphs, and the collector later drops the younger copy.
+
+use smallvec::SmallVec;
+
+use crate::mug::cached;
+use crate::{Heap, Noun};
+
+/// Below this depth the walk is a plain recursion, which is faster than a work list.
+const RECURSION_LIMIT: u32 = 128;
+
+/// What can be told of two nouns without looking inside cells.
+enum Glance {
+    Decided(bool),
+    Cells(Noun, Noun),
+}
+
+impl Heap {
+    /// Whether `a` and `b` are the same noun.
+    #[inline(always)]
+    pub fn equal(&self, a: Noun, b: Noun) -> bool {
+        self.equal_within(a, b, RECURSION_LIMIT)
+    }
+
+    #[inline(always)]
+    fn equal_within(&self, a: Noun, b: Noun, depth: u32) -> bool {
+        a == b || (a.0 & b.0 & 1 == 1 && self.references_equal(a, b, depth))
+    }
+
+    fn references_equal(&self, a: Noun, b: Noun, depth: u32) -> bool {
+        match self.glance(a, b) {
+            Glance::Decided(answer) => answer,
+            Glance::Cells(a, b) if depth == 0 => self.deep_cells_equal(a, b),
+            Glance::Cells(a, b) => {
+                let [heads, tails] = self.halves(a, b);
+                let equal = self.equal_within(heads.0, heads.1, depth - 1)
+                    && self.equal_within(tails.0, tails.1, depth - 1);
+                if equal {
+                    self.link(a, b);
+                }
+                equal
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn deep_cells_equal(&self, a: Noun, b: Noun) -> bool {
+        let mut pending = SmallVec::<[(Noun, Noun); 32]>::from_slice(&[(a, b)]);
+        'pending: while let Some(&(a, b)) = pending.last() {
+            for (a, b) in self.halves(a, b).into_iter().filter(|(a, b)| a != b) {
+                if a.is_direct() || b.is_direct() {
+                    return false;
+                }
+                match self.glance(a, b) {
+                    Glance::Decided(true) => {}
+                    Glance::Decided(false) => return false,
+                    Glance::Cells(a, b) => {
+                        pending.push((a, b));
+                        continue 'pending;
+                    }
+                }
+            }
+            self.link(a, b);
+            pending.pop();
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn glance(&self, a: Noun, b: Noun) -> Glance {
+        let ((a, a_meta), (b, b_meta)) = (self.follow(a), self.follow(b));
+        let (a_mug, b_mug) = (cached(a_meta), cached(b_meta));
+        if a == b {
+            Glance::Decided(true)
+        } else if (a_mug != b_mug && a_mug != 0 && b_mug != 0) || a.is_cell() != b.is_cell() {
+            Glance::Decided(false)
+        } else if a.is_cell() {
+            Glance::Cells(a, b)
+        } else {
+            let equal = self.indirect_words(a) == self.indirect_words(b);
+            if equal {
+                self.link(a, b);
+            }
+            Glance::Decided(equal)
+        }
+    }
+
+    #[inline(always)]
+    fn halves(&self, a: Noun, b: Noun) -> [(Noun, Noun); 2] {
+        let (a, b) = self.cell(a).zip(self.cell(b)).expect("both are cells");
+        [(a.0, b.0), (a.1, b.1)]
+    }
+
+    /// Records that two references are equal. The code space holds no duplicates, so the younger
+    /// is always on the stack.
+    #[inline(always)]
+    fn link(&self, a: Noun, b: Noun) {
+        let (a, b) = (self.follow(a), self.follow(b));
+        let ((older, older_meta), (younger, younger_meta)) =
+            if a.0.0 < b.0.0 { (a, b) } else { (b, a) };
+        if cached(older_meta) == 0 {
+            self.set_meta(older, older_meta | u64::from(younger_meta as u32));
+        }
+        self.set_meta(younger, older.0);
+    }
+}

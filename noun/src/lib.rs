@@ -1,0 +1,24 @@
+//! Nouns and the memory they live in.
+//!
+//! A [`Noun`] is one word: a small atom, or an offset into a [`Heap`]. Everything here works on
+//! nouns as graphs, and nothing recurses on the native stack without a bound.
+
+mod atom;
+mod axis;
+mod collect;
+mod equal;
+pub mod formula;
+mod heap;
+mod intern;
+pub mod layout;
+mod memory;
+mod mug;
+mod noun;
+
+pub use atom::Words;
+pub use axis::{Path, Side};
+pub use collect::CollectorStats;
+pub use heap::{Heap, Mark};
+pub use memory::{Budget, Growth, Mapping, OutOfMemory, Region};
+pub use mug::murmur3;
+pub use noun::Noun;

@@ -1,0 +1,140 @@
+//! Hoon's 31-bit hash, cached in each cell and indirect atom.
+
+use smallvec::SmallVec;
+
+use crate::{Heap, Noun};
+
+const ATOM_SEED: u32 = 0xcafe_babe;
+const CELL_SEED: u32 = 0xdead_beef;
+
+/// Below this depth the walk is a plain recursion, which is faster than a work list.
+const RECURSION_LIMIT: u32 = 128;
+
+#[inline(always)]
+fn scramble(block: u32) -> u32 {
+    block.wrapping_mul(0xcc9e_2d51).rotate_left(15).wrapping_mul(0x1b87_3593)
+}
+
+#[inline(always)]
+fn absorb(state: u32, block: u32) -> u32 {
+    (state ^ scramble(block)).rotate_left(13).wrapping_mul(5).wrapping_add(0xe654_6b64)
+}
+
+#[inline(always)]
+fn finish(state: u32, partial_block: u32, len: u32) -> u32 {
+    let hash = state ^ scramble(partial_block) ^ len;
+    let hash = (hash ^ hash >> 16).wrapping_mul(0x85eb_ca6b);
+    let hash = (hash ^ hash >> 13).wrapping_mul(0xc2b2_ae35);
+    hash ^ hash >> 16
+}
+
+/// The 32-bit MurmurHash3 of `bytes`.
+pub fn murmur3(seed: u32, bytes: &[u8]) -> u32 {
+    let (blocks, rest) = bytes.as_chunks();
+    let state = blocks.iter().fold(seed, |state, &block| absorb(state, u32::from_le_bytes(block)));
+    let partial = rest.iter().rev().fold(0, |block, &byte| block << 8 | u32::from(byte));
+    finish(state, partial, bytes.len() as u32)
+}
+
+/// [`murmur3`] of the significant bytes of `word`.
+#[inline(always)]
+fn murmur3_word(seed: u32, word: u64) -> u32 {
+    let len = (71 - word.leading_zeros()) / 8;
+    let (low, high) = (word as u32, (word >> 32) as u32);
+    match len {
+        0..4 => finish(seed, low, len),
+        4..8 => finish(absorb(seed, low), high, len),
+        _ => finish(absorb(absorb(seed, low), high), 0, len),
+    }
+}
+
+/// Folds a hash to 31 bits, trying the next seed while that gives zero.
+#[inline(always)]
+fn fold(seed: u32, last_resort: u32, hash: impl Fn(u32) -> u32) -> u32 {
+    let attempt = |seed: u32| {
+        let hash = hash(seed);
+        (hash >> 31) ^ (hash & 0x7fff_ffff)
+    };
+    match attempt(seed) {
+        0 => retry(seed, last_resort, &attempt),
+        mug => mug,
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn retry(seed: u32, last_resort: u32, attempt: &dyn Fn(u32) -> u32) -> u32 {
+    (seed + 1..seed + 8).map(attempt).find(|&mug| mug != 0).unwrap_or(last_resort)
+}
+
+#[inline(always)]
+fn mug_of_direct(value: u64) -> u32 {
+    fold(ATOM_SEED, 0x7fff, move |seed| murmur3_word(seed, value))
+}
+
+#[inline(always)]
+pub(crate) fn mug_of_cell(head: u32, tail: u32) -> u32 {
+    let both = u64::from(tail) << 32 | u64::from(head);
+    fold(CELL_SEED, 0xfffe, move |seed| murmur3_word(seed, both))
+}
+
+/// The mug in a meta word that is not a link, or 0.
+#[inline(always)]
+pub(crate) fn cached(meta: u64) -> u32 {
+    meta as u32 >> 1
+}
+
+impl Heap {
+    /// The `+mug` of `noun`.
+    #[inline(always)]
+    pub fn mug(&self, noun: Noun) -> u32 {
+        self.mug_within(noun, RECURSION_LIMIT)
+    }
+
+    #[inline(always)]
+    fn mug_within(&self, noun: Noun, depth: u32) -> u32 {
+        if let Some(value) = noun.as_direct() {
+            return mug_of_direct(value);
+        }
+        let (noun, meta) = self.follow(noun);
+        match cached(meta) {
+            0 => self.compute_mug(noun, meta, depth),
+            mug => mug,
+        }
+    }
+
+    fn compute_mug(&self, noun: Noun, meta: u64, depth: u32) -> u32 {
+        let mug = match self.cell(noun) {
+            Some(_) if depth == 0 => return self.compute_deep_mug(noun),
+            Some((head, tail)) => {
+                mug_of_cell(self.mug_within(head, depth - 1), self.mug_within(tail, depth - 1))
+            }
+            None => self.mug_of_indirect(noun),
+        };
+        self.set_meta(noun, meta | u64::from(mug) << 1);
+        mug
+    }
+
+    #[inline(never)]
+    fn mug_of_indirect(&self, atom: Noun) -> u32 {
+        let words = self.words(atom).expect("not a cell");
+        fold(ATOM_SEED, 0x7fff, |seed| murmur3(seed, words.bytes()))
+    }
+
+    #[inline(never)]
+    fn compute_deep_mug(&self, root: Noun) -> u32 {
+        let lacks_mug = |noun: &Noun| noun.is_cell() && cached(self.follow(*noun).1) == 0;
+        let mut pending = SmallVec::<[Noun; 64]>::from_slice(&[root]);
+        while let Some(&cell) = pending.last() {
+            let (head, tail) = self.cell(self.oldest(cell)).expect("only cells are pending");
+            match [head, tail].into_iter().find(lacks_mug) {
+                Some(child) => pending.push(child),
+                None => {
+                    self.mug_within(cell, 1);
+                    pending.pop();
+                }
+            }
+        }
+        self.mug(root)
+    }
+}

@@ -1,0 +1,1 @@
+//! A fast Nock runtime for Nockchain kernels.
