@@ -6,18 +6,22 @@
 mod atom;
 mod axis;
 mod collect;
+mod cue;
 mod equal;
 pub mod formula;
 mod heap;
 mod intern;
+mod jam;
 pub mod layout;
 mod memory;
 mod mug;
 mod noun;
+mod scratch;
 
 pub use atom::Words;
 pub use axis::{Path, Side};
 pub use collect::CollectorStats;
+pub use cue::CueError;
 pub use heap::{Heap, Mark};
 pub use memory::{Budget, Growth, Mapping, OutOfMemory, Region};
 pub use mug::murmur3;

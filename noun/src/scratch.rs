@@ -1,0 +1,23 @@
+//! Working vectors that respect the memory limit.
+
+use crate::{Heap, OutOfMemory};
+
+impl Heap {
+    /// Pushes onto a short-lived vector, unless growing it would pass what is left of the budget.
+    #[inline(always)]
+    pub(crate) fn push_scratch<T>(&self, items: &mut Vec<T>, item: T) -> Result<(), OutOfMemory> {
+        if items.len() == items.capacity() {
+            self.grow_scratch(items)?;
+        }
+        items.push(item);
+        Ok(())
+    }
+
+    #[cold]
+    fn grow_scratch<T>(&self, items: &mut Vec<T>) -> Result<(), OutOfMemory> {
+        if size_of_val(items.as_slice()) as u64 > self.budget().remaining() {
+            return Err(OutOfMemory);
+        }
+        items.try_reserve(items.len().max(64)).map_err(|_| OutOfMemory)
+    }
+}
