@@ -16,6 +16,8 @@ pub mod layout;
 mod memory;
 mod mug;
 mod noun;
+mod parse;
+mod print;
 mod scratch;
 
 pub use atom::Words;
@@ -26,3 +28,5 @@ pub use heap::{Heap, Mark};
 pub use memory::{Budget, Growth, Mapping, OutOfMemory, Region};
 pub use mug::murmur3;
 pub use noun::Noun;
+pub use parse::ParseError;
+pub use print::Printed;

@@ -1,0 +1,35 @@
+use fletch_noun::murmur3;
+
+use crate::heap;
+
+#[test]
+fn mugs_are_hoons() {
+    let heap = heap();
+    for (text, mug) in [
+        ("0", 0x79ff_04e8),
+        ("1", 0x715c_2a60),
+        ("0x1.0000.0000.0000.0000", 0x26a7_107f),
+        ("[0 0]", 0x192f_5588),
+        ("[1 2]", 0x6a36_c1d9),
+    ] {
+        assert_eq!(heap.mug(heap.parse(text).unwrap()), mug, "{text}");
+    }
+}
+
+/// NockVM gives 0x7fff here, because it tries the same seed again.
+#[test]
+fn a_zero_hash_moves_to_the_next_seed() {
+    let heap = heap();
+    assert_eq!(heap.mug(heap.atom(0x6ddb_5cd6).unwrap()), 0x0429_ceea);
+}
+
+#[test]
+fn atoms_of_every_length_hash_their_bytes() {
+    let heap = heap();
+    let bytes: Vec<u8> = (0x71..0x91).collect();
+    for len in 0..=bytes.len() {
+        let hash = murmur3(0xcafe_babe, &bytes[..len]);
+        let atom = heap.atom_from_bytes(&bytes[..len]).unwrap();
+        assert_eq!(heap.mug(atom), (hash >> 31) ^ (hash & 0x7fff_ffff), "{len} bytes");
+    }
+}
