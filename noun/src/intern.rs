@@ -1,6 +1,10 @@
 //! The code space: nouns that never move, each held once, so that equality is a word compare.
 #![allow(unsafe_code)]
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use crate::atom::ATOM_HEADER_BYTES;
 use crate::heap::State;
 use crate::layout::{CELL_BYTES, CODE_START, INDIRECT_TAG};
@@ -9,7 +13,7 @@ use crate::{Heap, Noun, OutOfMemory};
 
 const FIRST_CAPACITY: usize = 1 << 12;
 
-/// An open-addressed set of everything in the code space, keyed by mug.
+/// An open-addressed set of everything in the code space, keyed by a hash that is never 0.
 #[derive(Default)]
 pub(crate) struct Interner {
     slots: Vec<Slot>,
@@ -17,22 +21,22 @@ pub(crate) struct Interner {
     used_bytes: u64,
 }
 
-/// Vacant while its mug is 0.
+/// Vacant while its key is 0.
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    mug: u32,
+    key: u32,
     word: u32,
 }
 
 impl Interner {
-    /// The slot of the noun with `mug` that `matches`, or else the vacant one where it belongs.
+    /// The slot of the noun with `key` that `matches`, or else the vacant one where it belongs.
     #[inline(always)]
-    fn probe(&self, mug: u32, matches: impl Fn(Noun) -> bool) -> usize {
+    fn probe(&self, key: u32, matches: impl Fn(Noun) -> bool) -> usize {
         let mask = self.slots.len() - 1;
-        let mut index = mug as usize & mask;
+        let mut index = key as usize & mask;
         loop {
             let slot = self.slots[index];
-            if slot.mug == 0 || (slot.mug == mug && matches(Noun(slot.word.into()))) {
+            if slot.key == 0 || (slot.key == key && matches(Noun(slot.word.into()))) {
                 return index;
             }
             index = (index + 1) & mask;
@@ -44,20 +48,20 @@ impl Interner {
         let capacity = (self.slots.len() * 4).max(FIRST_CAPACITY);
         heap.budget().charge(((capacity - self.slots.len()) * size_of::<Slot>()) as u64)?;
         for slot in std::mem::replace(&mut self.slots, vec![Slot::default(); capacity]) {
-            if slot.mug != 0 {
-                let index = self.probe(slot.mug, |_| false);
+            if slot.key != 0 {
+                let index = self.probe(slot.key, |_| false);
                 self.slots[index] = slot;
             }
         }
         Ok(())
     }
 
-    /// The interned noun with `mug` that `matches`. If there is none, `write` makes it in `bytes`.
+    /// The interned noun with `key` that `matches`. If there is none, `write` makes it in `bytes`.
     #[inline(always)]
     fn find_or_add(
         &mut self,
         heap: &Heap,
-        mug: u32,
+        (key, mug): (u32, u32),
         bytes: u64,
         matches: impl Fn(Noun) -> bool,
         write: impl FnOnce(u64, u64) -> Noun,
@@ -65,14 +69,14 @@ impl Interner {
         if self.len * 4 >= self.slots.len() * 3 {
             self.grow(heap)?;
         }
-        let index = self.probe(mug, matches);
-        if self.slots[index].mug == 0 {
+        let index = self.probe(key, matches);
+        if self.slots[index].key == 0 {
             let State { code, mapping, budget, .. } = &*heap.state;
             if self.used_bytes + bytes > code.granted() {
                 code.grant(mapping, budget, self.used_bytes + bytes)?;
             }
             let noun = write(CODE_START + self.used_bytes, u64::from(mug) << 1);
-            self.slots[index] = Slot { mug, word: noun.0 as u32 };
+            self.slots[index] = Slot { key, word: noun.0 as u32 };
             self.used_bytes += bytes;
             self.len += 1;
         }
@@ -84,7 +88,9 @@ impl Interner {
         let matches = |other| heap.cell(other) == Some((head, tail));
         // SAFETY: `find_or_add` gives an offset with room for the bytes asked for.
         let write = |offset, meta| unsafe { heap.write_cell(offset, meta, head, tail) };
-        self.find_or_add(heap, mug, CELL_BYTES, matches, write)
+        // Not the mug: those of a long, uniform list fall into a cycle.
+        let key = (FxBuildHasher.hash_one((head, tail)) as u32).max(1);
+        self.find_or_add(heap, (key, mug), CELL_BYTES, matches, write)
     }
 
     fn atom(&mut self, heap: &Heap, atom: Noun) -> Result<Noun, OutOfMemory> {
@@ -98,7 +104,8 @@ impl Interner {
             Noun(offset | INDIRECT_TAG)
         };
         let bytes = ATOM_HEADER_BYTES + size_of_val(words) as u64;
-        self.find_or_add(heap, heap.mug(atom), bytes, matches, write)
+        let mug = heap.mug(atom);
+        self.find_or_add(heap, (mug, mug), bytes, matches, write)
     }
 }
 
