@@ -1,0 +1,139 @@
+//! Calls: inlined, direct or dynamic.
+
+use fletch_noun::Noun;
+
+use super::knowledge::Detail;
+use super::{Builder, Dest, Product};
+use crate::ids::{SockId, Sym};
+use crate::registry::View;
+use crate::sock::Part;
+use crate::ssa::{Entry, Exit, Operation, Routine, Target};
+
+/// The largest arm that is inlined, by its survey, and how deep such arms may nest.
+const SMALL_ARM: u32 = 48;
+const DEEPEST_INLINING: usize = 6;
+
+/// The same for an arm that makes a core, since calling it would lose the core's code.
+const CORE_MAKING_ARM: u32 = 200;
+const DEEPEST_CORE_MAKING: usize = 16;
+
+/// A function this large inlines only the tiny arms that make gates.
+const INLINING_BUDGET: usize = 4_000;
+const GATE_MAKING_ARM: u32 = 12;
+
+/// A formula with this many variants gets no more for the sake of its gates.
+const MOST_SPECIALISED: u32 = 200;
+
+/// A formula with this many variants is told nothing of its subject. That ends any regress.
+const MOST_VARIANTS: u32 = 300;
+
+impl Builder<'_> {
+    /// `*[subject formula]`
+    pub(super) fn call(&mut self, formula: Sym, subject: Sym, dest: Dest) -> Product {
+        // A formula that was assembled is never called directly, or analysis could go on for ever.
+        let Some(known) = self.symbols.quoted(formula) else {
+            return self.call_dynamic(formula, subject, dest);
+        };
+        if let Some(binding) = self.jet_for(known, subject) {
+            return self.call_jet(binding, known, subject, dest);
+        }
+        let may_be_jetted = self.program.registry.has_jet(self.heap, known);
+        if !self.knows_context(subject) && (may_be_jetted || !self.should_inline(known)) {
+            return self.call_dynamic(formula, subject, dest);
+        }
+        self.call_nock(known, subject, dest)
+    }
+
+    /// Runs a known formula, jetted or not.
+    pub(super) fn call_nock(&mut self, formula: Noun, subject: Sym, dest: Dest) -> Product {
+        if !self.should_inline(formula) {
+            return self.call_out_of_line(formula, subject, dest);
+        }
+        self.inlining.push(formula);
+        let product = self.eval(formula, subject, dest);
+        self.inlining.pop();
+        product
+    }
+
+    fn should_inline(&mut self, formula: Noun) -> bool {
+        let survey = self.program.survey(self.heap, formula);
+        let (largest, deepest) = match (survey.makes_core, self.size() < INLINING_BUDGET) {
+            (true, true) => (CORE_MAKING_ARM, DEEPEST_CORE_MAKING),
+            (true, false) => (GATE_MAKING_ARM, DEEPEST_CORE_MAKING),
+            (false, true) => (SMALL_ARM, DEEPEST_INLINING),
+            (false, false) => return false,
+        };
+        let fits = survey.size <= largest && self.inlining.len() <= deepest;
+        self.program.options.inline
+            && fits
+            && !survey.recursive
+            && !self.inlining.contains(&formula)
+    }
+
+    /// Whether as much is known of `subject` as an entry would find out by looking at it.
+    fn knows_context(&mut self, subject: Sym) -> bool {
+        let mut outline = |mut sym: Sym| {
+            let battery = self.symbols.halves(sym).map(|(battery, _)| battery);
+            while let Some((_, tail)) =
+                self.symbols.halves(sym).filter(|_| !self.symbols.is_constant(sym))
+            {
+                sym = tail;
+            }
+            (battery, sym)
+        };
+        let ((battery, end), (own_battery, own_end)) = (outline(subject), outline(self.subject));
+        let rootless_sibling = battery == own_battery && !self.symbols.is_constant(own_end);
+        self.symbols.is_constant(end) || end == own_end || rootless_sibling
+    }
+
+    pub(super) fn call_out_of_line(&mut self, formula: Noun, subject: Sym, dest: Dest) -> Product {
+        let survey = self.program.survey(self.heap, formula);
+        let attempts = [(Detail::Gates, MOST_SPECIALISED), (Detail::Spine, MOST_VARIANTS)];
+        for &(detail, most) in &attempts[usize::from(!self.program.options.specialise)..] {
+            let sock = self.knowledge_for(formula, subject, detail);
+            let mut split = self.split(subject, sock, &survey);
+            if let Some(callee) = self.program.variant(formula, &split.shape, self.traced, most) {
+                for (position, arg) in split.args.iter_mut().enumerate() {
+                    if !self.program.reads_param(callee, position) {
+                        *arg = self.symbols.constant(Noun::ZERO);
+                    }
+                }
+                return self.invoke(Target::Direct(callee), &split.args, dest);
+            }
+        }
+        let blind =
+            self.program.variant(formula, &[Part::Param(SockId::ANY)], self.traced, u32::MAX);
+        self.invoke(Target::Direct(blind.expect("there is no limit")), &[subject], dest)
+    }
+
+    fn call_dynamic(&mut self, formula: Sym, subject: Sym, dest: Dest) -> Product {
+        let traced = self.traced;
+        if self.symbols.is_pair(subject)
+            && let Some((battery, payload)) = self.symbols.halves(subject)
+            && battery == formula
+            && self.symbols.is_pair(payload)
+            && let Some((sample, context)) = self.symbols.halves(payload)
+        {
+            return self.invoke(
+                Target::Dynamic(Entry { slam: true, traced }),
+                &[battery, sample, context],
+                dest,
+            );
+        }
+        self.invoke(Target::Dynamic(Entry { slam: false, traced }), &[formula, subject], dest)
+    }
+
+    pub(super) fn invoke(&mut self, target: Target, args: &[Sym], dest: Dest) -> Product {
+        if dest == Dest::Return {
+            let repeats = target == Target::Direct(self.function);
+            return self.exit(if repeats { Exit::Repeat } else { Exit::TailCall(target) }, args);
+        }
+        // Hints in the callee's tail position are still on the trace when it returns.
+        let trace = self.traced.then(|| self.runtime(Routine::GetTrace, &[]));
+        let product = self.emit(Operation::Call(target), args);
+        if let Some(trace) = trace {
+            self.runtime(Routine::SetTrace, &[trace]);
+        }
+        self.deliver(product, dest)
+    }
+}

@@ -1,0 +1,143 @@
+//! The analysis of one function: a walk of its formula that emits SSA as it goes.
+
+mod call;
+mod entry;
+mod eval;
+mod graph;
+mod hint;
+mod jet;
+mod knowledge;
+mod symbols;
+
+use fletch_noun::{Heap, Noun, OutOfMemory};
+use rustc_hash::FxHashMap;
+
+use self::graph::Graph;
+use self::knowledge::Detail;
+use self::symbols::Symbols;
+use crate::ids::{SockId, Sym};
+use crate::program::Source;
+use crate::sock::Part;
+use crate::ssa::{Exit, Function, Operand, Operands, Operation, Routine, Test};
+use crate::{Block, FuncId, Program};
+
+pub(crate) struct Builder<'a> {
+    program: &'a mut Program,
+    heap: &'a Heap,
+    graph: Graph,
+    symbols: Symbols<'a>,
+    function: FuncId,
+    traced: bool,
+    /// The function's own subject, whose knowledge some entry took from a real one.
+    subject: Sym,
+    /// The function's formula, then those being inlined into it.
+    inlining: Vec<Noun>,
+    /// How many operations have been walked.
+    steps: usize,
+    /// What [`Builder::knowledge`] has found.
+    knowledge: FxHashMap<(Sym, Detail), SockId>,
+    /// How deep in the formula the walk is.
+    depth: u32,
+    /// Whether some `%fast` hint so far was left to run time.
+    registers_late: bool,
+}
+
+/// Where the product of a formula goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dest {
+    /// To the formula around it.
+    Value,
+    /// Out of the function.
+    Return,
+    /// It is a loobean, which chooses between two blocks.
+    Branch(Block, Block),
+}
+
+/// The product, if control goes on from here: never for a crash, and only for [`Dest::Value`].
+type Product = Option<Sym>;
+
+impl<'a> Builder<'a> {
+    pub fn new(program: &'a mut Program, heap: &'a Heap, function: FuncId) -> Builder<'a> {
+        let mut symbols = Symbols::new(heap);
+        Builder {
+            graph: Graph::new(program.arity(function)),
+            subject: symbols.constant(Noun::ZERO),
+            program,
+            heap,
+            symbols,
+            function,
+            traced: false,
+            inlining: Vec::new(),
+            steps: 0,
+            knowledge: FxHashMap::default(),
+            depth: 0,
+            registers_late: false,
+        }
+    }
+
+    /// The body, and a bit for each parameter that it reads.
+    pub fn build(mut self, source: Source, args: &[Noun]) -> Result<(Function, u32), OutOfMemory> {
+        match source {
+            Source::Interpreter(_) => unreachable!("the interpreter's entries have no bodies"),
+            Source::Entry { formula, entry, rank } => {
+                self.traced = entry.traced;
+                self.build_entry(formula, entry, rank, args)?;
+            }
+            Source::Direct { formula, shape, traced } => {
+                self.traced = traced;
+                self.subject = self.receive(&mut shape.iter().copied(), &mut 0);
+                self.inlining.push(formula);
+                self.eval(formula, self.subject, Dest::Return);
+            }
+        }
+        self.symbols.check_memory()?;
+        Ok(self.graph.finish(self.function))
+    }
+
+    /// The subject that `shape` describes, taking parameters from the `next` on.
+    fn receive(&mut self, shape: &mut impl Iterator<Item = Part>, next: &mut usize) -> Sym {
+        match shape.next().expect("a split has two halves") {
+            Part::Known(noun) => self.symbols.constant(noun),
+            Part::Split => {
+                let halves = (self.receive(shape, next), self.receive(shape, next));
+                self.symbols.pair(halves)
+            }
+            Part::Param(sock) => {
+                *next += 1;
+                self.symbols.value(self.graph.param(*next - 1), sock, &self.program.socks)
+            }
+        }
+    }
+
+    fn operand(&mut self, sym: Sym) -> Operand {
+        self.symbols.operand(sym, &mut self.graph)
+    }
+
+    fn operands(&mut self, syms: &[Sym]) -> Operands {
+        syms.iter().map(|&sym| self.operand(sym)).collect()
+    }
+
+    fn emit(&mut self, operation: Operation, args: &[Sym]) -> Sym {
+        let args = self.operands(args);
+        let result = self.graph.emit(operation, args);
+        self.symbols.unknown(result)
+    }
+
+    fn runtime(&mut self, routine: Routine, args: &[Sym]) -> Sym {
+        let routine = self.program.routine_id(routine);
+        self.emit(Operation::Runtime(routine), args)
+    }
+
+    fn exit(&mut self, exit: Exit, args: &[Sym]) -> Product {
+        let args = self.operands(args);
+        self.graph.exit(exit, args);
+        None
+    }
+
+    /// Goes on in a new block if `test` holds, and to `otherwise` if not.
+    fn require(&mut self, test: Test, args: &[Sym], otherwise: Block) {
+        let next = self.graph.block();
+        self.exit(Exit::Branch(test, next, otherwise), args);
+        self.graph.enter(next);
+    }
+}

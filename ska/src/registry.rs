@@ -1,0 +1,282 @@
+//! The cores that `%fast` has registered, and the jets bound to them.
+//!
+//! A registration is a fact about code, so it outlives the computation that made it, even one that
+//! crashed. Analysis registers and identifies symbolic cores by the same rules as the interpreter
+//! does real ones.
+
+use std::fmt::Write;
+
+use fletch_noun::formula::Op;
+use fletch_noun::{Heap, Noun, OutOfMemory};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::ids::CoreId;
+use crate::{JetId, JetSpec};
+
+/// A core whose path would be longer than this is not registered.
+const LONGEST_PATH: usize = 1024;
+
+/// A way to look inside a noun that may be only partly known.
+pub(crate) trait View {
+    type Node: Copy;
+
+    /// The head and tail, if it is known to be a cell.
+    fn halves(&mut self, node: Self::Node) -> Option<(Self::Node, Self::Node)>;
+
+    /// The noun, if it is wholly known.
+    fn noun(&mut self, node: Self::Node) -> Option<Noun>;
+
+    fn part(&mut self, heap: &Heap, node: Self::Node, axis: Noun) -> Option<Self::Node> {
+        heap.path(axis)?.try_fold(node, |node, side| Some(side.of(self.halves(node)?)))
+    }
+
+    fn battery(&mut self, core: Self::Node) -> Option<Noun> {
+        let (battery, _) = self.halves(core)?;
+        self.noun(battery)
+    }
+}
+
+impl View for &Heap {
+    type Node = Noun;
+
+    fn halves(&mut self, noun: Noun) -> Option<(Noun, Noun)> {
+        self.cell(noun)
+    }
+
+    fn noun(&mut self, noun: Noun) -> Option<Noun> {
+        Some(noun)
+    }
+}
+
+/// A jet, and the registered core that it is bound to.
+#[derive(Clone, Copy, Debug)]
+pub struct Binding {
+    /// The jet.
+    pub jet: JetId,
+    /// An atom that stands for the core's code in memo keys.
+    pub tag: Noun,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Parent {
+    /// The core is a root, and is exactly this noun.
+    Root(Noun),
+    At(Noun, CoreId),
+}
+
+struct Core {
+    battery: Noun,
+    chum: Noun,
+    parent: Parent,
+    path: String,
+    jet: Option<JetId>,
+    called: bool,
+}
+
+/// What came of a `%fast` hint.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    /// The core is registered, or never can be.
+    Settled,
+    /// The parent is known, and is not a registered core.
+    Orphan,
+    /// Too little of the core is known to tell.
+    Unknown,
+}
+
+/// Every registered core.
+pub struct Registry {
+    jets: Vec<JetSpec>,
+    jets_by_path: FxHashMap<&'static str, JetId>,
+    cores: Vec<Core>,
+    by_battery_mug: FxHashMap<u32, SmallVec<[CoreId; 2]>>,
+}
+
+impl Registry {
+    /// A registry with no cores yet, which will bind `jets` by their paths.
+    pub fn new(jets: Vec<JetSpec>) -> Registry {
+        let jets_by_path = jets.iter().zip(0..).map(|(jet, id)| (jet.path, JetId(id))).collect();
+        Registry { jets, jets_by_path, cores: Vec::new(), by_battery_mug: FxHashMap::default() }
+    }
+
+    /// Acts on a `%fast` hint. One that is malformed, or has no registered parent, does nothing.
+    pub fn register(&mut self, mut heap: &Heap, clue: Noun, core: Noun) -> Result<(), OutOfMemory> {
+        self.register_in(heap, &mut heap, clue, core).map(drop)
+    }
+
+    /// The jet for the one arm of `core`, which is about to be called.
+    pub fn bind(&mut self, mut heap: &Heap, core: Noun) -> Option<Binding> {
+        self.bind_in(heap, &mut heap, core)
+    }
+
+    /// The paths of the registered arms that calls have reached and that have no jet.
+    pub fn unjetted(&self) -> impl Iterator<Item = &str> {
+        self.cores.iter().filter(|core| core.called && core.jet.is_none()).map(|core| &*core.path)
+    }
+
+    /// The jets that some registered core has.
+    pub fn bound(&self) -> impl Iterator<Item = JetId> {
+        self.cores.iter().filter_map(|core| core.jet)
+    }
+
+    /// The path of some core that was registered with this battery.
+    pub fn path(&self, heap: &Heap, battery: Noun) -> Option<&str> {
+        self.with_battery(heap, battery).next().map(|id| &*self.cores[id.index()].path)
+    }
+
+    pub(crate) fn jet(&self, id: JetId) -> JetSpec {
+        self.jets[id.index()]
+    }
+
+    pub(crate) fn has_jet(&self, heap: &Heap, battery: Noun) -> bool {
+        self.with_battery(heap, battery).any(|id| self.cores[id.index()].jet.is_some())
+    }
+
+    pub(crate) fn is_root<V: View>(
+        &self,
+        heap: &Heap,
+        battery: Noun,
+        view: &mut V,
+        core: V::Node,
+    ) -> bool {
+        let mut roots = self
+            .with_battery(heap, battery)
+            .filter(|id| matches!(self.cores[id.index()].parent, Parent::Root(_)));
+        roots.any(|id| self.matches(heap, view, core, id) == Some(true))
+    }
+
+    pub(crate) fn bind_in<V: View>(
+        &mut self,
+        heap: &Heap,
+        view: &mut V,
+        core: V::Node,
+    ) -> Option<Binding> {
+        let id = self.identify(heap, view, core)?;
+        let core = &mut self.cores[id.index()];
+        core.called = true;
+        Some(Binding { jet: core.jet?, tag: Noun::direct(id.0.into()) })
+    }
+
+    pub(crate) fn register_in<V: View>(
+        &mut self,
+        heap: &Heap,
+        view: &mut V,
+        clue: Noun,
+        core: V::Node,
+    ) -> Result<Outcome, OutOfMemory> {
+        let Some((chum, parent_axis)) = parse_clue(heap, clue) else { return Ok(Outcome::Settled) };
+        let Some(battery) = view.battery(core) else { return Ok(Outcome::Unknown) };
+        let parent = match parent_axis {
+            None => match view.noun(core) {
+                Some(root) => Parent::Root(heap.intern(root)?),
+                None => return Ok(Outcome::Unknown),
+            },
+            Some(axis) => {
+                let Some(parent) = view.part(heap, core, axis) else { return Ok(Outcome::Unknown) };
+                match self.identify(heap, view, parent) {
+                    Some(id) => Parent::At(heap.intern(axis)?, id),
+                    None => {
+                        let stranger = view
+                            .battery(parent)
+                            .is_some_and(|battery| self.path(heap, battery).is_none());
+                        return Ok(if stranger { Outcome::Orphan } else { Outcome::Unknown });
+                    }
+                }
+            }
+        };
+        let is_this = |core: &Core| core.parent == parent && heap.equal(core.chum, chum);
+        if !self.with_battery(heap, battery).any(|id| is_this(&self.cores[id.index()])) {
+            self.add(heap, battery, chum, parent)?;
+        }
+        Ok(Outcome::Settled)
+    }
+
+    fn add(
+        &mut self,
+        heap: &Heap,
+        battery: Noun,
+        chum: Noun,
+        parent: Parent,
+    ) -> Result<(), OutOfMemory> {
+        let mut path = match parent {
+            Parent::Root(_) => String::new(),
+            Parent::At(_, parent) => format!("{}/", self.cores[parent.index()].path),
+        };
+        if write_chum(heap, chum, &mut path).is_none() || path.len() > LONGEST_PATH {
+            return Ok(());
+        }
+        // A second battery under the same label and parent is not the code the jet stands for.
+        let unclaimed = |&jet: &JetId| {
+            !self.cores.iter().any(|core| core.jet == Some(jet) && core.parent == parent)
+        };
+        let jet = self.jets_by_path.get(&*path).copied().filter(unclaimed);
+        let (battery, chum) = (heap.intern(battery)?, heap.intern(chum)?);
+        self.by_battery_mug.entry(heap.mug(battery)).or_default().push(CoreId::after(&self.cores));
+        self.cores.push(Core { battery, chum, parent, path, jet, called: false });
+        Ok(())
+    }
+
+    fn with_battery(&self, heap: &Heap, battery: Noun) -> impl Iterator<Item = CoreId> {
+        let candidates = self.by_battery_mug.get(&heap.mug(battery)).into_iter().flatten().copied();
+        candidates.filter(move |id| heap.equal(self.cores[id.index()].battery, battery))
+    }
+
+    fn identify<V: View>(&self, heap: &Heap, view: &mut V, core: V::Node) -> Option<CoreId> {
+        self.with_battery(heap, view.battery(core)?)
+            .find(|&id| self.matches(heap, view, core, id) == Some(true))
+    }
+
+    fn matches<V: View>(
+        &self,
+        heap: &Heap,
+        view: &mut V,
+        mut core: V::Node,
+        mut id: CoreId,
+    ) -> Option<bool> {
+        loop {
+            let expected = &self.cores[id.index()];
+            match expected.parent {
+                _ if !heap.equal(view.battery(core)?, expected.battery) => return Some(false),
+                Parent::Root(root) => return Some(heap.equal(view.noun(core)?, root)),
+                Parent::At(axis, parent) => (core, id) = (view.part(heap, core, axis)?, parent),
+            }
+        }
+    }
+}
+
+/// The chum, and the parent's axis unless the core is a root.
+fn parse_clue(heap: &Heap, clue: Noun) -> Option<(Noun, Option<Noun>)> {
+    let [chum, mut parent, _hooks] = heap.fields(clue)?;
+    loop {
+        match Op::decode(heap, parent) {
+            Op::Hint { body, .. } => parent = body,
+            Op::Quote(Noun::ZERO) => return Some((chum, None)),
+            Op::Slot { axis } => return Some((chum, Some(axis))),
+            _ => return None,
+        }
+    }
+}
+
+/// Spells a chum as its terms and any final version number, joined by dots.
+fn write_chum(heap: &Heap, chum: Noun, path: &mut String) -> Option<()> {
+    let write_term = |term: Noun, path: &mut String| {
+        let words = heap.words(term).filter(|words| words.bytes().len() <= LONGEST_PATH)?;
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
+        words.bytes().iter().try_for_each(|byte| match is_plain(byte) {
+            true => path.write_char(char::from(*byte)).ok(),
+            false => write!(path, "%{byte:02x}").ok(),
+        })
+    };
+    if chum.is_atom() {
+        return write_term(chum, path);
+    }
+    let mut rest = chum;
+    for _ in 0..3 {
+        let Some((term, more)) = heap.cell(rest) else { break };
+        write_term(term, path)?;
+        path.push('.');
+        rest = more;
+    }
+    write!(path, "{}", rest.as_direct()?).ok()
+}

@@ -1,0 +1,85 @@
+//! How a jet is declared.
+
+use fletch_noun::{Heap, Noun, OutOfMemory};
+use fletch_ska::{JetSpec, Lowering, Prim};
+
+use crate::{Fault, Vm};
+
+/// Jets that are turned on and off together.
+pub struct Family {
+    /// The name that turns them off.
+    pub name: &'static str,
+    /// The jets.
+    pub jets: &'static [Jet],
+}
+
+/// Native code for the one arm of a registered core. It gives what the Nock gives, or declines.
+pub struct Jet {
+    /// The labels from the root core down, such as `k.138/one/add`.
+    pub path: &'static str,
+    /// The axes of the core that are the arguments, at most eight, none inside another. A call is
+    /// fastest when they cover all that varies. A core that lacks one runs its Nock.
+    pub args: &'static [u64],
+    /// The code.
+    pub body: Body,
+}
+
+/// The kinds of jet.
+#[derive(Clone, Copy)]
+pub enum Body {
+    /// A function of nouns.
+    Pure(fn(&Heap, &[Noun]) -> JetResult),
+    /// The same, where compiled code does the direct-atom case itself.
+    Inline(Prim, fn(&Heap, &[Noun]) -> JetResult),
+    /// A jet that runs Nock.
+    Calling(fn(&mut Vm, &[Noun]) -> JetResult),
+    /// A jet that slams a gate it is given. Only the interpreter uses it, and not while tracing:
+    /// compiled code does better by specialising the arm to that gate.
+    HigherOrder(fn(&mut Vm, &[Noun]) -> JetResult),
+    /// The arm's own Nock, remembered in the `%memo` table.
+    Memo {
+        /// How many of the arguments make the key.
+        key_len: usize,
+        /// Given the product and the arguments after the key, whether to remember it.
+        keep: fn(Noun, &[Noun]) -> bool,
+    },
+}
+
+/// What a jet gives.
+pub type JetResult = Result<Noun, Refusal>;
+
+/// Why a jet gave no product.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// The Nock decides.
+    Decline,
+    /// The Nock surely crashes, but might take ages to.
+    Crash,
+    /// The computation is over.
+    Fault(Fault),
+}
+
+impl From<Fault> for Refusal {
+    fn from(fault: Fault) -> Refusal {
+        Refusal::Fault(fault)
+    }
+}
+
+impl From<OutOfMemory> for Refusal {
+    fn from(_: OutOfMemory) -> Refusal {
+        Refusal::Fault(Fault::OutOfMemory)
+    }
+}
+
+impl Jet {
+    pub(crate) fn spec(&self) -> JetSpec {
+        assert!(self.args.len() <= 8, "{} has too many arguments", self.path);
+        let lowering = match self.body {
+            Body::Pure(_) | Body::Calling(_) => Lowering::Call,
+            Body::Inline(prim, _) => Lowering::Inline(prim),
+            Body::HigherOrder(_) => Lowering::Nock,
+            Body::Memo { key_len, .. } => Lowering::Memo { key_len },
+        };
+        JetSpec { path: self.path, args: self.args, lowering }
+    }
+}

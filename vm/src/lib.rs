@@ -1,0 +1,31 @@
+//! The Nock virtual machine.
+//!
+//! A formula starts in the reference interpreter. Called again, it is analysed and run as register
+//! bytecode; once hot, it is handed to a [`NativeCompiler`]. All three tiers call the same routines,
+//! and call each other freely, tail calls included. Jets and the native compiler are plugged in.
+
+mod bytecode;
+mod config;
+mod fault;
+mod hints;
+mod jet;
+mod jet_call;
+mod machine;
+mod memo;
+pub mod native;
+mod reference;
+mod routine;
+mod safe_point;
+mod stats;
+mod tier;
+mod virtualise;
+
+pub use config::{Config, Console, Engine, SWITCHES, SetupError};
+pub use fault::{Failure, Fault};
+pub use fletch_ska::Prim;
+pub use jet::{Body, Family, Jet, JetResult, Refusal};
+pub use machine::Vm;
+pub use native::NativeCompiler;
+pub use safe_point::Interrupter;
+pub use stats::Stats;
+pub use virtualise::{Handler, Tone};

@@ -1,0 +1,123 @@
+//! The VM itself, and its one way in.
+#![allow(unsafe_code)]
+
+use std::time::Instant;
+
+use fletch_noun::{Growth, Heap, Noun};
+use fletch_ska::Program;
+
+use crate::bytecode::Registers;
+use crate::jet_call::JetState;
+use crate::memo::Memo;
+use crate::safe_point::CallStack;
+use crate::stats::Counters;
+use crate::tier::Tiers;
+use crate::virtualise::{Level, Scope};
+use crate::{Config, Console, Failure, Fault, Handler, SetupError, Tone};
+
+/// A loop's trace grows with every turn. Beyond twice what the computation itself needed and this
+/// much more, a crash is reported without it.
+const TRACE_ALLOWANCE: u64 = 1 << 30;
+
+/// A Nock machine, with its heap and all the code it has compiled.
+pub struct Vm {
+    pub(crate) heap: Heap,
+    pub(crate) program: Program,
+    pub(crate) tiers: Tiers,
+    pub(crate) jets: Vec<JetState>,
+    pub(crate) memo: Memo,
+    pub(crate) console: Box<dyn Console>,
+    pub(crate) native_stack: CallStack,
+    pub(crate) registers: Registers,
+    pub(crate) counters: Counters,
+    pub(crate) started: Instant,
+    pub(crate) check_jets: bool,
+
+    /// Whether [`Vm::run`] is in progress.
+    pub(crate) computing: bool,
+    pub(crate) scope: Scope,
+    pub(crate) levels: Vec<Level>,
+    /// Whether the printing hints are ignored.
+    pub(crate) muted: bool,
+    /// See [`Vm::foresee_crash`].
+    pub(crate) foreseen_crash: Option<Noun>,
+    /// How often a jet has let Nock that must crash run on, for the sake of its trace.
+    pub(crate) doomed_turns: u32,
+    /// While a jet is being checked, the calls that its Nock has left.
+    pub(crate) fuel: Option<u32>,
+    /// Why native code is returning [`Noun::NONE`], unless it simply crashed.
+    pub(crate) native_fault: Option<Fault>,
+}
+
+impl Vm {
+    /// A VM with an empty heap.
+    pub fn new(mut config: Config) -> Result<Vm, SetupError> {
+        config.check_switches()?;
+        let heap = Heap::new(config.memory)?;
+        heap.set_stress(config.stress);
+        let jets = config.enabled_jets();
+        let vm = Vm {
+            program: Program::new(
+                jets.iter().map(|jet| jet.spec()).collect(),
+                config.analysis_options(),
+            ),
+            tiers: Tiers::new(&mut config),
+            jets: jets.into_iter().map(JetState::new).collect(),
+            memo: Memo::default(),
+            console: config.console,
+            native_stack: CallStack::new(heap.budget(), Growth::Down)?,
+            registers: Registers::new(CallStack::new(heap.budget(), Growth::Up)?),
+            counters: Counters::default(),
+            started: Instant::now(),
+            check_jets: config.check_jets,
+            computing: false,
+            scope: Scope::default(),
+            levels: Vec::new(),
+            muted: false,
+            foreseen_crash: None,
+            doomed_turns: 0,
+            fuel: None,
+            native_fault: None,
+            heap,
+        };
+        vm.context().stack_floor.store(u64::MAX, std::sync::atomic::Ordering::Relaxed);
+        Ok(vm)
+    }
+
+    /// The heap that this VM's nouns live in.
+    #[inline(always)]
+    pub fn heap(&self) -> &Heap {
+        &self.heap
+    }
+
+    /// Computes `*[subject formula]`, with an empty memo table. Nouns made before the call stay
+    /// where they are, and the VM is as good as new after any failure.
+    pub fn run(&mut self, subject: Noun, formula: Noun) -> Result<Noun, Failure> {
+        let tone = self.top_level(|vm| vm.attempt(subject, formula, Handler::Outer, false));
+        if let Tone::Product(product) =
+            tone.map_err(|fault| Failure { fault, trace: Noun::ZERO })?
+        {
+            return Ok(product);
+        }
+        let (limit, peak) = (self.heap.budget().limit(), self.heap.budget().peak());
+        self.heap.budget().set_limit(limit.min(2 * peak + TRACE_ALLOWANCE));
+        let replayed = self.top_level(|vm| vm.replay(subject, formula, Handler::Outer));
+        self.heap.budget().set_limit(limit);
+        let trace = if let Ok(Tone::Crash(trace)) = replayed { trace } else { Noun::ZERO };
+        Err(Failure { fault: Fault::Exit, trace })
+    }
+
+    fn top_level(
+        &mut self,
+        compute: impl FnOnce(&mut Vm) -> Result<Tone, Fault>,
+    ) -> Result<Tone, Fault> {
+        let mark = self.heap.mark();
+        let result = self.on_own_stack(compute);
+        (self.scope, self.foreseen_crash, self.doomed_turns) = (Scope::default(), None, 0);
+        if result.is_err() {
+            // SAFETY: a fault that gets this far holds no noun.
+            unsafe { self.heap.release(mark) };
+        }
+        result
+    }
+}
