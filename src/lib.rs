@@ -1,1 +1,32 @@
 //! A fast Nock runtime for Nockchain kernels.
+//!
+//! [`Settings`] makes a [`Vm`] with the jets and the JIT plugged in. On it, [`evaluate`], [`kick`]
+//! and [`slam`] run Nock, [`Kernel`] hosts a NockApp, and [`Hoonc`] builds Hoon.
+//!
+//! ```
+//! let mut vm = fletch::Settings::default().vm()?;
+//! let subject = vm.heap().parse("[40 41]")?;
+//! let formula = vm.heap().parse("[4 0 3]")?;
+//! let product = fletch::evaluate(&mut vm, subject, formula)?;
+//! assert_eq!(product.as_direct(), Some(42));
+//! # Ok::<(), fletch::Error>(())
+//! ```
+
+mod checkout;
+mod error;
+mod hoonc;
+mod program;
+mod settings;
+mod sources;
+
+pub use checkout::Checkout;
+pub use error::Error;
+pub use fletch_kernel::{
+    Crash, Frame, Kernel, Poke, Poked, Reaction, Trace, evaluate, files, kick, perform, slam,
+};
+pub use fletch_noun::{Heap, Noun};
+pub use fletch_vm::{Engine, Fault, Interrupter, Stats, Vm};
+pub use hoonc::{Hoonc, Mode, Prelude};
+pub use program::{Program, parse_noun};
+pub use settings::{Settings, log};
+pub use sources::Sources;

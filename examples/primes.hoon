@@ -1,0 +1,14 @@
+::  The primes below n, by trial division. Building Hoon needs a Nockchain checkout.
+::
+::      fletch run examples/primes.hoon --arg 100 --nockchain ~/nockchain
+::
+|=  n=@
+^-  (list @)
+?:  (lte n 2)  ~
+%+  skim  (gulf 2 (dec n))
+|=  candidate=@
+=/  divisor  2
+|-  ^-  ?
+?:  (gth (mul divisor divisor) candidate)  &
+?:  =(0 (mod candidate divisor))  |
+$(divisor +(divisor))

@@ -1,0 +1,68 @@
+//! The commands that compute one thing.
+
+use fletch::{Heap, Kernel, Mode, Noun, Prelude, Program, Sources, Vm, files};
+
+use crate::output::deliver;
+use crate::session::Session;
+use crate::{Stop, args};
+
+/// The noun typed as the argument called `name`.
+pub fn argument(heap: &Heap, name: &str, text: &str) -> Result<Noun, Stop> {
+    fletch::parse_noun(heap, text).map_err(|error| Stop::Message(format!("{name}:{error}")))
+}
+
+/// A trap, and the sample to slam its product with.
+pub struct Job {
+    trap: Noun,
+    sample: Option<Noun>,
+}
+
+impl Job {
+    pub fn load(heap: &Heap, program: &Program, arg: Option<&str>) -> Result<Job, Stop> {
+        let sample = arg.map(|text| argument(heap, "--arg", text)).transpose()?;
+        Ok(Job { trap: program.load(heap)?, sample })
+    }
+
+    pub fn run(self, vm: &mut Vm) -> Result<Noun, Stop> {
+        let product = fletch::kick(vm, self.trap)?;
+        Ok(self.sample.map_or(Ok(product), |sample| fletch::slam(vm, product, sample))?)
+    }
+}
+
+pub fn nock(session: &mut Session, args: &args::Nock) -> Result<(), Stop> {
+    args.out.as_deref().map(files::check_writable).transpose()?;
+    let vm = session.vm()?;
+    let subject = argument(vm.heap(), "SUBJECT", &args.subject)?;
+    let formula = argument(vm.heap(), "FORMULA", &args.formula)?;
+    let product = fletch::evaluate(vm, subject, formula)?;
+    deliver(vm.heap(), product, args.out.as_deref())
+}
+
+pub fn run(session: &mut Session, args: &args::Run) -> Result<(), Stop> {
+    args.out.as_deref().map(files::check_writable).transpose()?;
+    let program = session.program(&args.call.file, Mode::Arbitrary)?;
+    let vm = session.vm()?;
+    let product = Job::load(vm.heap(), &program, args.call.arg.as_deref())?.run(vm)?;
+    deliver(vm.heap(), product, args.out.as_deref())
+}
+
+pub fn hoonc(session: &mut Session, args: &args::Hoonc) -> Result<(), Stop> {
+    let mut output = args.output.clone();
+    if output.is_dir() || output.as_os_str().as_encoded_bytes().ends_with(b"/") {
+        output.push("out.jam");
+    }
+    files::check_writable(&output)?;
+    let sources = Sources::tree(&args.entry, &args.dir)?;
+    let prelude = if args.no_prewarm { Prelude::FromText } else { Prelude::Prewarmed };
+    let mode = if args.arbitrary { Mode::Arbitrary } else { Mode::Standard };
+    let jam = session.hoonc(&args.entry, prelude)?.build(&sources, mode)?;
+    Ok(files::write(&output, &jam)?)
+}
+
+pub fn peek(session: &mut Session, args: &args::Peek) -> Result<(), Stop> {
+    let program = session.program(&args.kernel, Mode::Standard)?;
+    let vm = session.vm()?;
+    let (path, trap) = (argument(vm.heap(), "PATH", &args.path)?, program.load(vm.heap())?);
+    let answer = Kernel::boot(vm, trap)?.peek(path)?;
+    deliver(vm.heap(), answer, None)
+}

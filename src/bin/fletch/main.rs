@@ -1,0 +1,43 @@
+//! The `fletch` command.
+
+mod args;
+mod bench;
+mod commands;
+mod output;
+mod poke;
+mod session;
+mod watchdog;
+
+use clap::Parser;
+
+use crate::args::{Cli, Command};
+use crate::session::Session;
+
+/// Why a command stopped early. The exit status is then 1.
+enum Stop {
+    Error(fletch::Error),
+    Message(String),
+    /// Nobody is reading the products any more, so there is nothing to say.
+    OutputClosed,
+}
+
+impl<E: Into<fletch::Error>> From<E> for Stop {
+    fn from(error: E) -> Stop {
+        Stop::Error(error.into())
+    }
+}
+
+fn main() {
+    let Cli { command, shared } = Cli::parse();
+    let mut session = Session::start(shared);
+    let outcome = match command {
+        Command::Nock(args) => commands::nock(&mut session, &args).map(|()| 0),
+        Command::Run(args) => commands::run(&mut session, &args).map(|()| 0),
+        Command::Hoonc(args) => commands::hoonc(&mut session, &args).map(|()| 0),
+        Command::Poke(args) => poke::poke(&mut session, &args),
+        Command::Peek(args) => commands::peek(&mut session, &args).map(|()| 0),
+        Command::Bench(args) => bench::bench(&mut session, &args).map(|()| 0),
+    };
+    // Exiting from here skips tearing the VM down, which the system does faster.
+    std::process::exit(session.finish(outcome).into());
+}

@@ -1,0 +1,55 @@
+//! What the commands print.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use fletch::{Heap, Noun, Stats, files, log};
+
+use crate::Stop;
+
+/// The most text that one noun is printed as.
+const MOST_PRINTED: usize = 1 << 20;
+
+/// Writes a line to standard output.
+pub fn print(line: impl Display) -> Result<(), Stop> {
+    io::stdout().write_all(format!("{line}\n").as_bytes()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Stop::OutputClosed,
+        _ => Stop::Message(format!("cannot write to standard output: {error}")),
+    })
+}
+
+/// `noun` as text, within the bound.
+pub fn text(heap: &Heap, noun: Noun) -> String {
+    let printed = heap.print(noun, MOST_PRINTED);
+    if !printed.complete {
+        log("note: a noun with more than 1 MiB of text is cut short");
+    }
+    printed.text
+}
+
+/// Writes the jam of `product` to `file`, or else prints it.
+pub fn deliver(heap: &Heap, product: Noun, file: Option<&Path>) -> Result<(), Stop> {
+    match file {
+        Some(file) => Ok(files::write(file, &files::padded(&heap.jam(product)?))?),
+        None => print(text(heap, product)),
+    }
+}
+
+/// One `name value` pair a line.
+pub fn stats(stats: &Stats) -> String {
+    let mut lines = Vec::new();
+    let mut line = |name: &str, value: &dyn Display| lines.push(format!("{name:<40} {value:>14}"));
+    for (name, count) in stats.counters() {
+        line(name, &count);
+    }
+    line("analysis time", &format!("{:.1?}", stats.analysis_time));
+    line("compile time", &format!("{:.1?}", stats.compile_time));
+    for (path, calls) in &stats.jet_calls {
+        line(&format!("jet {path}"), calls);
+    }
+    for (path, calls) in &stats.unjetted {
+        line(&format!("unjetted {path}"), calls);
+    }
+    lines.join("\n")
+}

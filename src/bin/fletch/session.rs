@@ -1,0 +1,89 @@
+//! What every command shares: its settings, its VM, and how it ends.
+
+use std::path::Path;
+
+use fletch::{
+    Checkout, Crash, Error, Fault, Hoonc, Mode, Prelude, Program, Settings, Sources, Vm, log,
+};
+
+use crate::args::Shared;
+use crate::{Stop, output, watchdog};
+
+pub struct Session {
+    pub flags: Shared,
+    pub settings: Settings,
+    vm: Option<Vm>,
+}
+
+impl Session {
+    pub fn start(flags: Shared) -> Session {
+        watchdog::start(flags.timeout);
+        let settings = Settings {
+            engine: flags.engine.unwrap_or(Settings::default().engine),
+            memory: flags.memory,
+            disabled: flags.disable.clone(),
+            check_jets: flags.check_jets,
+        };
+        Session { flags, settings, vm: None }
+    }
+
+    /// A fresh VM, in place of any earlier one.
+    pub fn vm(&mut self) -> Result<&mut Vm, Error> {
+        self.vm = None;
+        let vm = self.vm.insert(self.settings.vm()?);
+        watchdog::guard(vm.interrupter());
+        Ok(vm)
+    }
+
+    /// Prints the VM's counters if they were asked for, and drops it.
+    pub fn retire_vm(&mut self) {
+        self.report_stats();
+        self.vm = None;
+    }
+
+    /// The compiler, on a fresh VM, from the checkout that goes with `entry`.
+    pub fn hoonc(&mut self, entry: &Path, prelude: Prelude) -> Result<Hoonc<'_>, Error> {
+        let checkout = Checkout::find(self.flags.nockchain.as_deref(), entry)?;
+        Hoonc::boot(self.vm()?, &checkout, prelude)
+    }
+
+    /// The trap in `file`, which is built first if it is Hoon.
+    pub fn program(&mut self, file: &Path, mode: Mode) -> Result<Program, Error> {
+        if file.extension().is_none_or(|extension| extension != "hoon") {
+            return Program::read(file);
+        }
+        let sources = Sources::around(file)?;
+        let jam = self.hoonc(file, Prelude::Prewarmed)?.build(&sources, mode)?;
+        self.vm = None;
+        Ok(Program::from_jam(file, jam))
+    }
+
+    /// Says what is left to say, and gives the exit status.
+    pub fn finish(&self, outcome: Result<u8, Stop>) -> u8 {
+        self.report_stats();
+        let message = match outcome {
+            Ok(status) => return status,
+            Err(Stop::OutputClosed) => return 1,
+            Err(Stop::Message(message)) => message,
+            Err(Stop::Error(Error::Crash(crash))) => describe(&crash),
+            Err(Stop::Error(error)) => error.to_string(),
+        };
+        log(format_args!("error: {message}"));
+        1
+    }
+
+    fn report_stats(&self) {
+        if let Some(vm) = self.vm.as_ref().filter(|_| self.flags.stats) {
+            log(output::stats(&vm.stats()));
+        }
+    }
+}
+
+/// A crash's message, with what only the command line knows of its cause.
+pub fn describe(crash: &Crash) -> String {
+    match (&crash.fault, watchdog::reason()) {
+        (Fault::Interrupted, Some(reason)) => format!("{reason}{}", crash.trace),
+        (Fault::OutOfMemory, _) => format!("out of memory; --memory sets the limit{}", crash.trace),
+        _ => crash.to_string(),
+    }
+}

@@ -1,0 +1,52 @@
+//! What can go wrong.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use fletch_kernel::Crash;
+use fletch_kernel::files::FileError;
+use fletch_noun::{OutOfMemory, ParseError};
+use fletch_vm::SetupError;
+
+/// Any failure, with a message fit to show.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The VM could not be made.
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    /// A computation gave no product.
+    #[error(transparent)]
+    Crash(#[from] Crash),
+    /// Some text is not a noun.
+    #[error(transparent)]
+    Parse(#[from] ParseError),
+    /// A file could not be read or written.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// A file or directory does not hold what it should.
+    #[error("{}: {problem}", path.display())]
+    Invalid {
+        /// Which one.
+        path: PathBuf,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// Hoon was to be built, and there is no compiler to build it with.
+    #[error("building Hoon needs a Nockchain checkout: give --nockchain DIR or set NOCKCHAIN_DIR")]
+    NoCheckout,
+    /// The compiler refused the program. It gave its reasons here, or else in its log.
+    #[error("the build failed{0}")]
+    Rejected(fletch_kernel::Trace),
+}
+
+impl Error {
+    pub(crate) fn invalid(path: &Path, problem: impl Display) -> Error {
+        Error::Invalid { path: path.into(), problem: problem.to_string() }
+    }
+}
+
+impl From<OutOfMemory> for Error {
+    fn from(error: OutOfMemory) -> Error {
+        Error::Crash(error.into())
+    }
+}

@@ -1,0 +1,98 @@
+//! Building Hoon by running Nockchain's own compiler kernel.
+
+use fletch_kernel::{Crash, ExportedState, Frame, Kernel, Poke, Trace, files};
+use fletch_noun::{Heap, Noun};
+use fletch_vm::{Fault, Vm};
+
+use crate::program::cue;
+use crate::sources::read_hoon;
+use crate::{Checkout, Error, Sources};
+
+/// Where the compiler gets its standard library. The two give different bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prelude {
+    /// Ready built, from the checkout's prewarm state, as hoonc does by default.
+    Prewarmed,
+    /// Compiled from the checkout's `hoon-138.hoon`.
+    FromText,
+}
+
+/// What the trap that is built gives when it is kicked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// The entry must be a gate, and the trap calls it with a hash of the tree. Kernels are so.
+    Standard,
+    /// The entry's product, whatever it is.
+    Arbitrary,
+}
+
+/// The compiler kernel, ready to build.
+pub struct Hoonc<'vm>(Kernel<'vm>);
+
+impl<'vm> Hoonc<'vm> {
+    /// Boots the compiler of `checkout`.
+    pub fn boot(vm: &'vm mut Vm, checkout: &Checkout, prelude: Prelude) -> Result<Self, Error> {
+        let path = checkout.compiler();
+        let trap = cue(vm.heap(), &path, &files::read(&path)?)?;
+        let mut hoonc = Hoonc(Kernel::boot(vm, trap)?);
+        match prelude {
+            Prelude::Prewarmed => {
+                let path = checkout.prewarm();
+                let file = files::read(&path)?;
+                let saved = ExportedState::read(&file).map_err(|why| Error::invalid(&path, why))?;
+                let state = cue(hoonc.0.heap(), &path, saved.jam)?;
+                hoonc.0.load(state, saved.event)?;
+            }
+            Prelude::FromText => {
+                let heap = hoonc.0.heap();
+                let text = heap.atom_from_bytes(&read_hoon(&checkout.prelude())?)?;
+                hoonc.poke(heap.cons(Noun::term("boot"), text)?)?;
+            }
+        }
+        Ok(hoonc)
+    }
+
+    /// The jammed trap that `sources` make, padded as hoonc writes it.
+    ///
+    /// The compiler caches by contents and not by path, so a later build of a renamed file carries
+    /// the old name. For hoonc's exact bytes, boot afresh.
+    pub fn build(&mut self, sources: &Sources, mode: Mode) -> Result<Vec<u8>, Error> {
+        let heap = self.0.heap();
+        let mut others = Noun::ZERO;
+        for (key, contents) in &sources.others {
+            let key = heap.atom_from_bytes(key.as_bytes())?;
+            others = heap.cons(heap.cons(key, heap.atom_from_bytes(contents)?)?, others)?;
+        }
+        let cause = heap.tuple(&[
+            Noun::term("build"),
+            heap.atom_from_bytes(sources.entry_key.as_bytes())?,
+            heap.atom_from_bytes(&sources.entry)?,
+            others,
+            Noun::flag(mode == Mode::Arbitrary),
+            Noun::term("out.jam"),
+        ])?;
+        let effects = self.poke(cause)?;
+        let heap = self.0.heap();
+        let jam = heap.items(effects).find_map(|effect| written(heap, effect));
+        jam.ok_or(Error::Rejected(Trace::default()))
+    }
+
+    fn poke(&mut self, cause: Noun) -> Result<Noun, Error> {
+        let wire = Poke::wire(self.0.heap(), "one-punch", &[])?;
+        self.0.attempt(Poke { wire, cause }).map_err(|crash| match crash {
+            // A syntax error or a missing import. Places inside the compiler would only bury it.
+            Crash { fault: Fault::Exit, mut trace } => {
+                trace.0.retain(|frame| matches!(frame, Frame::Message(_)));
+                Error::Rejected(trace)
+            }
+            crash => crash.into(),
+        })
+    }
+}
+
+/// The contents of a `[%file %write path contents]` effect.
+fn written(heap: &Heap, effect: Noun) -> Option<Vec<u8>> {
+    let [tag, verb, _path, contents] = heap.fields(effect)?;
+    let contents = heap.words(contents)?;
+    ([tag, verb] == ["file", "write"].map(Noun::term)).then(|| files::padded(&contents))
+}

@@ -1,0 +1,71 @@
+//! Nouns from files.
+
+use std::path::{Path, PathBuf};
+
+use fletch_kernel::files;
+use fletch_noun::{CueError, Heap, Noun, ParseError};
+
+use crate::Error;
+use crate::sources::has_extension;
+
+/// A file that spells a noun. It belongs to no heap, so it can be loaded into several.
+#[derive(Clone, Debug)]
+pub struct Program {
+    path: PathBuf,
+    contents: Contents,
+}
+
+#[derive(Clone, Debug)]
+enum Contents {
+    Jam(Vec<u8>),
+    Text(String),
+}
+
+impl Program {
+    /// Reads `path`: noun text if its name ends in `.nock`, and otherwise a jam.
+    pub fn read(path: &Path) -> Result<Program, Error> {
+        let bytes = files::read(path)?;
+        if !has_extension(path, "nock") {
+            return Ok(Program::from_jam(path, bytes));
+        }
+        let text = String::from_utf8(bytes)
+            .map_err(|why| Error::invalid(path, format!("not UTF-8 text: {why}")))?;
+        Ok(Program { path: path.into(), contents: Contents::Text(text) })
+    }
+
+    /// A jam that is already in memory. Errors are blamed on `path`.
+    pub fn from_jam(path: &Path, jam: Vec<u8>) -> Program {
+        Program { path: path.into(), contents: Contents::Jam(jam) }
+    }
+
+    /// The noun. In text, `@FILE` is a jam, found from the directory of the text.
+    pub fn load(&self, heap: &Heap) -> Result<Noun, Error> {
+        let text = match &self.contents {
+            Contents::Jam(jam) => return cue(heap, &self.path, jam),
+            Contents::Text(text) => text,
+        };
+        let load = |name: &str| {
+            let path = self.path.parent().unwrap_or(&self.path).join(name);
+            cue(heap, &path, &files::read(&path)?)
+        };
+        heap.parse_with(text, |name| load(name).map_err(|error| error.to_string())).map_err(
+            |ParseError { line, column, problem }| {
+                Error::invalid(format!("{}:{line}:{column}", self.path.display()).as_ref(), problem)
+            },
+        )
+    }
+}
+
+/// The noun that `text` spells, where `@FILE` stands for the [`Program`] in that file.
+pub fn parse_noun(heap: &Heap, text: &str) -> Result<Noun, ParseError> {
+    let load = |name: &str| Program::read(name.as_ref())?.load(heap);
+    heap.parse_with(text, |name| load(name).map_err(|error| error.to_string()))
+}
+
+pub(crate) fn cue(heap: &Heap, path: &Path, jam: &[u8]) -> Result<Noun, Error> {
+    heap.cue(jam).map_err(|error| match error {
+        CueError::OutOfMemory(_) | CueError::Empty => Error::invalid(path, error),
+        _ if has_extension(path, "jam") => Error::invalid(path, error),
+        _ => Error::invalid(path, format!("{error} (its name made it be read as a jam)")),
+    })
+}

@@ -1,0 +1,70 @@
+//! Wiring a VM together.
+
+use std::io::Write;
+use std::time::Duration;
+
+use fletch_kernel::{Trace, render_tank};
+use fletch_noun::{Heap, Noun};
+use fletch_vm::{Config, Console, Engine, Vm};
+
+use crate::Error;
+
+/// How to make a VM.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// What runs the Nock.
+    pub engine: Engine,
+    /// The most memory to use, in bytes. By default, three quarters of the machine's.
+    pub memory: Option<u64>,
+    /// The optimisations, jet families and jets to switch off.
+    pub disabled: Vec<String>,
+    /// Whether to run each jet's Nock too, and fail if they differ.
+    pub check_jets: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings { engine: Engine::Jit, memory: None, disabled: Vec::new(), check_jets: false }
+    }
+}
+
+impl Settings {
+    /// A fresh VM that logs to standard error.
+    pub fn vm(&self) -> Result<Vm, Error> {
+        Ok(Vm::new(self.config())?)
+    }
+
+    /// What [`Settings::vm`] would use, for those who would change more.
+    pub fn config(&self) -> Config {
+        let defaults = Config::default();
+        Config {
+            engine: self.engine,
+            memory: self.memory.unwrap_or(defaults.memory),
+            console: Box::new(StandardError),
+            disabled: self.disabled.clone(),
+            check_jets: self.check_jets,
+            ..defaults
+        }
+    }
+}
+
+/// Writes a line to standard error. A log that nobody reads is no reason to stop.
+pub fn log(line: impl std::fmt::Display) {
+    _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+struct StandardError;
+
+impl Console for StandardError {
+    fn slog(&mut self, heap: &Heap, _priority: u64, tank: Noun) {
+        log(render_tank(heap, tank).unwrap_or_else(|| heap.print(tank, 1000).text));
+    }
+
+    fn bout(&mut self, elapsed: Duration) {
+        log(format_args!("took {elapsed:.1?}"));
+    }
+
+    fn trace(&mut self, heap: &Heap, trace: Noun) {
+        log(format_args!("trace:{}", Trace::read(heap, trace)));
+    }
+}

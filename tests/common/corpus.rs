@@ -1,0 +1,118 @@
+//! The Hoon that needs a Nockchain checkout, and what it must give. The benchmarks use it too.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use fletch::Checkout;
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+
+/// The checkout in `NOCKCHAIN_DIR`.
+pub fn checkout() -> Checkout {
+    let root =
+        std::env::var_os("NOCKCHAIN_DIR").expect("set NOCKCHAIN_DIR to a Nockchain checkout");
+    Checkout::open(root.as_ref()).unwrap_or_else(|error| panic!("NOCKCHAIN_DIR: {error}"))
+}
+
+/// The binary under test.
+pub fn fletch() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_fletch"))
+}
+
+/// A file of this repository.
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A line of a table, by column name.
+pub type Row = HashMap<String, String>;
+
+/// The rows of a tab-separated file of this repository.
+pub fn table(path: &str) -> Vec<Row> {
+    let text = fs::read_to_string(in_repository(path)).unwrap();
+    let mut lines = text.lines().map(|line| line.split('\t').map(String::from));
+    let columns = lines.next().expect("a header");
+    lines.map(|cells| columns.clone().zip(cells).collect()).collect()
+}
+
+/// The rows of the workloads' table.
+pub fn workloads() -> Vec<Row> {
+    table("benches/workloads/expected.tsv")
+}
+
+/// The rows of the table of Nockchain's own builds.
+pub fn builds() -> Vec<Row> {
+    table("benches/builds.tsv")
+}
+
+/// One run of `fletch hoonc`, with a scratch directory for its tree and output.
+pub struct Build {
+    /// The command, to which more flags may be added.
+    pub command: Command,
+    scratch: TempDir,
+}
+
+impl Build {
+    /// An arbitrary build of a tree that holds only `source`, at `key`.
+    pub fn alone(source: &Path, key: &str) -> Build {
+        let mut build = Build::new();
+        let tree = build.scratch.path().join("tree");
+        let entry = tree.join(key);
+        fs::create_dir_all(entry.parent().unwrap()).unwrap();
+        fs::copy(source, &entry).unwrap();
+        build.command.arg("--arbitrary").args([entry, tree]);
+        build
+    }
+
+    /// The build of a row of [`workloads`].
+    pub fn workload(row: &Row) -> Build {
+        let key = format!("workloads/{}.hoon", row["name"]);
+        Build::alone(&in_repository("benches").join(&key), &key)
+    }
+
+    /// The build that a row of [`builds`] has the digest of.
+    pub fn nockchain(row: &Row) -> Build {
+        let tree = checkout().root().join("hoon");
+        let entry = tree.join(&row["entry"]);
+        if row["mode"] == "standard" {
+            let mut build = Build::new();
+            build.command.args([entry, tree]);
+            return build;
+        }
+        let mut build = Build::alone(&entry, &row["entry"]);
+        build.command.args(row["name"].ends_with("text-prelude").then_some("--no-prewarm"));
+        build
+    }
+
+    fn new() -> Build {
+        let (mut command, scratch) = (fletch(), TempDir::new().unwrap());
+        command.args(["hoonc", "--nockchain"]).arg(checkout().root());
+        command.arg("--output").arg(scratch.path());
+        Build { command, scratch }
+    }
+
+    /// Runs the command, and gives its log as the error if it exits with status 1.
+    pub fn run(&mut self) -> Result<(), String> {
+        let output = self.command.output().unwrap();
+        let log = String::from_utf8_lossy(&output.stderr).into_owned();
+        match output.status.code() {
+            Some(0) => Ok(()),
+            Some(1) => Err(log),
+            _ => panic!("{:?} ended with {}:\n{log}", self.command, output.status),
+        }
+    }
+
+    /// Where the jam is written.
+    pub fn output(&self) -> PathBuf {
+        self.scratch.path().join("out.jam")
+    }
+
+    /// The SHA-256 of the output, in hexadecimal.
+    pub fn digest(&self) -> String {
+        let mut hash = Sha256::new();
+        std::io::copy(&mut fs::File::open(self.output()).unwrap(), &mut hash).unwrap();
+        format!("{:x}", hash.finalize())
+    }
+}

@@ -1,0 +1,36 @@
+//! The real standard library, booted.
+
+use std::sync::LazyLock;
+
+use fletch::{Noun, Vm};
+
+use crate::corpus::Build;
+
+/// The jammed trap that hoonc makes of the Hoon `source`.
+pub fn compile(source: &str) -> Vec<u8> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, source).unwrap();
+    let mut build = Build::alone(file.path(), "test.hoon");
+    build.run().unwrap_or_else(|log| panic!("{log}"));
+    std::fs::read(build.output()).unwrap()
+}
+
+/// The product of a trap from [`compile`]. Kicking it registers the prelude's cores with `vm`.
+pub fn kick(vm: &mut Vm, jam: &[u8]) -> Noun {
+    let trap = vm.heap().cue(jam).unwrap();
+    fletch::kick(vm, trap).unwrap()
+}
+
+/// hoon-138's outermost core, `%pen`, registered with `vm`.
+pub fn prelude(vm: &mut Vm) -> Noun {
+    static JAM: LazyLock<Vec<u8>> = LazyLock::new(|| compile("..ut\n"));
+    kick(vm, &JAM)
+}
+
+#[test]
+fn the_prelude_is_rooted_in_kelvin_138() {
+    let mut vm = fletch::Settings::default().vm().unwrap();
+    let core = prelude(&mut vm);
+    let root = std::iter::successors(Some(core), |&core| vm.heap().tail(core)).last();
+    assert_eq!(root, Some(Noun::direct(138)));
+}
