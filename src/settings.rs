@@ -10,7 +10,7 @@ use fletch_vm::{Config, Console, Engine, Vm};
 use crate::Error;
 
 /// How to make a VM.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// What runs the Nock.
     pub engine: Engine,
@@ -20,12 +20,6 @@ pub struct Settings {
     pub disabled: Vec<String>,
     /// Whether to run each jet's Nock too, and fail if they differ.
     pub check_jets: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings { engine: Engine::Jit, memory: None, disabled: Vec::new(), check_jets: false }
-    }
 }
 
 impl Settings {

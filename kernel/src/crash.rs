@@ -64,10 +64,7 @@ impl fmt::Display for Crash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.fault {
             Fault::Exit => write!(f, "crashed"),
-            Fault::Blocked(_) => write!(f, "blocked on a scry"),
-            Fault::OutOfMemory => write!(f, "out of memory"),
-            Fault::Interrupted => write!(f, "interrupted"),
-            Fault::JetMismatch(jet) => write!(f, "the jet {jet} disagrees with its Nock"),
+            fault => write!(f, "{fault}"),
         }?;
         write!(f, "{}", self.trace)
     }

@@ -74,7 +74,7 @@ fn an_endless_loop_times_out() {
     for ran in on_each_engine(&["nock", "0", LOOP, "--timeout", "300ms", "--stats"]) {
         ran.fails("error: timed out after 300ms");
         // The counters are printed only if the computation itself came to an end.
-        ran.says("analysis time");
+        ran.says("analysis_time");
     }
 }
 
@@ -99,7 +99,7 @@ fn ctrl_c_ends_a_loop_cleanly() {
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         let ran = Ran::of(child);
         ran.fails("error: interrupted");
-        ran.says("analysis time");
+        ran.says("analysis_time");
     }
 }
 
@@ -115,7 +115,7 @@ fn a_list_built_by_recursion_costs_the_same_for_each_item() {
         let arg = items.to_string();
         for ran in on_each_engine(&["run", RANGE, "--arg", &arg, "--out", "list.jam", "--stats"]) {
             ran.ends(0, &[]);
-            let work = counter(&ran, "allocated bytes") + counter(&ran, "copied bytes");
+            let work = counter(&ran, "allocated_bytes") + counter(&ran, "copied_bytes");
             assert!(work <= 400 * items, "{work} bytes for {items} items");
         }
     }
@@ -130,6 +130,6 @@ fn a_loop_makes_far_more_garbage_than_memory_holds() {
     for engine in ENGINES {
         let ran = fletch(&["nock", "0", &formula, "--memory=16M", "--stats", "--engine", engine]);
         ran.gives(&format!("[{}~]", "499.999 ".repeat(32)));
-        assert!(counter(&ran, "allocated bytes") > 20 * (16 << 20), "{}", ran.log);
+        assert!(counter(&ran, "allocated_bytes") > 20 * (16 << 20), "{}", ran.log);
     }
 }

@@ -36,20 +36,20 @@ pub fn deliver(heap: &Heap, product: Noun, file: Option<&Path>) -> Result<(), St
     }
 }
 
-/// One `name value` pair a line.
+/// The counters, the calls to each jet, and the arms that had none.
 pub fn stats(stats: &Stats) -> String {
     let mut lines = Vec::new();
     let mut line = |name: &str, value: &dyn Display| lines.push(format!("{name:<40} {value:>14}"));
     for (name, count) in stats.counters() {
         line(name, &count);
     }
-    line("analysis time", &format!("{:.1?}", stats.analysis_time));
-    line("compile time", &format!("{:.1?}", stats.compile_time));
+    line("native_functions", &stats.native_functions);
+    line("peak_bytes", &stats.peak_bytes);
+    line("analysis_time", &format!("{:.1?}", stats.analysis_time));
+    line("compile_time", &format!("{:.1?}", stats.compile_time));
     for (path, calls) in &stats.jet_calls {
         line(&format!("jet {path}"), calls);
     }
-    for (path, calls) in &stats.unjetted {
-        line(&format!("unjetted {path}"), calls);
-    }
+    lines.extend(stats.unjetted.iter().map(|path| format!("unjetted {path}")));
     lines.join("\n")
 }

@@ -19,7 +19,7 @@ impl Session {
     pub fn start(flags: Shared) -> Session {
         watchdog::start(flags.timeout);
         let settings = Settings {
-            engine: flags.engine.unwrap_or(Settings::default().engine),
+            engine: flags.engine.unwrap_or_default(),
             memory: flags.memory,
             disabled: flags.disable.clone(),
             check_jets: flags.check_jets,
