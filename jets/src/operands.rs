@@ -1,0 +1,73 @@
+//! Reading a jet's arguments. Each reader declines on a shape that the Hoon's types rule out.
+
+use fletch_noun::{Heap, Noun, OutOfMemory, Words};
+use fletch_vm::Refusal::{self, Decline};
+use ibig::UBig;
+
+use crate::limits::Scratch;
+
+/// The words of an atom.
+#[inline(always)]
+pub fn words(heap: &Heap, atom: Noun) -> Result<Words<'_>, Refusal> {
+    heap.words(atom).ok_or(Decline)
+}
+
+/// The head and tail of a cell.
+#[inline(always)]
+pub fn pair(heap: &Heap, cell: Noun) -> Result<(Noun, Noun), Refusal> {
+    heap.cell(cell).ok_or(Decline)
+}
+
+/// An atom below 2^63.
+#[inline(always)]
+pub fn direct(atom: Noun) -> Result<u64, Refusal> {
+    atom.as_direct().ok_or(Decline)
+}
+
+/// An atom that counts things in memory, where all from 2^63 up are alike in being too many.
+#[inline(always)]
+pub fn count(atom: Noun) -> Result<u64, Refusal> {
+    if atom.is_cell() { Err(Decline) } else { Ok(atom.as_direct().unwrap_or(u64::MAX)) }
+}
+
+/// The head and tail of `list`, or nothing if it is empty.
+#[inline(always)]
+pub fn uncons(heap: &Heap, list: Noun) -> Result<Option<(Noun, Noun)>, Refusal> {
+    if list == Noun::ZERO { Ok(None) } else { pair(heap, list).map(Some) }
+}
+
+/// Folds `step` over the items of a proper list.
+#[inline(always)]
+pub fn fold<T>(
+    heap: &Heap,
+    mut list: Noun,
+    mut state: T,
+    mut step: impl FnMut(T, Noun) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    while let Some((item, rest)) = uncons(heap, list)? {
+        (state, list) = (step(state, item)?, rest);
+    }
+    Ok(state)
+}
+
+/// Appends the items of a proper list to `items`.
+#[inline(always)]
+pub fn gather(heap: &Heap, list: Noun, items: &mut Scratch<Noun>) -> Result<(), Refusal> {
+    fold(heap, list, (), |(), item| Ok(items.push(heap, item)?))
+}
+
+/// The `(unit)` of `value`.
+#[inline(always)]
+pub fn unit(heap: &Heap, value: Option<Noun>) -> Result<Noun, Refusal> {
+    Ok(value.map_or(Ok(Noun::ZERO), |value| heap.cons(Noun::ZERO, value))?)
+}
+
+/// An atom as `ibig` wants it.
+pub fn to_big(atom: &Words) -> UBig {
+    UBig::from_le_bytes(atom.bytes())
+}
+
+/// The atom `value`.
+pub fn from_big(heap: &Heap, value: &UBig) -> Result<Noun, OutOfMemory> {
+    heap.atom_from_bytes(&value.to_le_bytes())
+}

@@ -1,0 +1,362 @@
+//! The treaps behind `+in` and `+by`: search trees by `+gor`, and heaps by `+mor`.
+//!
+//! Each operation takes the same steps as its Hoon, so the two agree even on a tree that is out of
+//! order. A subtree that comes out unchanged is reused.
+
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+
+use fletch_noun::{Heap, Noun};
+use fletch_vm::JetResult;
+use fletch_vm::Refusal::{self, Decline};
+
+use crate::limits::Fuel;
+use crate::operands::pair;
+use crate::order::{Key, Rank};
+
+/// Bounds the native recursion. A well-formed treap of a billion keys is about 80 deep.
+pub const DEPTH_LIMIT: u32 = 512;
+
+const EMPTY: Noun = Noun::ZERO;
+
+/// A tree that is not empty, taken apart.
+#[derive(Clone, Copy)]
+pub struct Node {
+    whole: Noun,
+    pub item: Noun,
+    pub left: Noun,
+    pub right: Noun,
+}
+
+impl Node {
+    /// The root of `tree`, unless it is empty.
+    #[inline(always)]
+    pub fn root(heap: &Heap, tree: Noun) -> Result<Option<Node>, Refusal> {
+        if tree == EMPTY { Ok(None) } else { Node::read(heap, tree).map(Some) }
+    }
+
+    #[inline(always)]
+    fn read(heap: &Heap, whole: Noun) -> Result<Node, Refusal> {
+        let [item, left, right] = heap.fields(whole).ok_or(Decline)?;
+        Ok(Node { whole, item, left, right })
+    }
+
+    /// The child on the side where keys in that `order` to this one belong.
+    #[inline(always)]
+    pub fn toward(self, order: Ordering) -> Noun {
+        if order == Less { self.left } else { self.right }
+    }
+
+    /// The tree with another child [`toward`](Node::toward) that side.
+    #[inline(always)]
+    pub fn with_child(self, heap: &Heap, order: Ordering, child: Noun) -> JetResult {
+        let (left, right) = if order == Less { (child, self.right) } else { (self.left, child) };
+        self.with_children(heap, left, right)
+    }
+
+    #[inline(always)]
+    fn with_children(self, heap: &Heap, left: Noun, right: Noun) -> JetResult {
+        if (left, right) == (self.left, self.right) {
+            return Ok(self.whole);
+        }
+        Ok(heap.cons(self.item, heap.cons(left, right)?)?)
+    }
+
+    /// Parts a tree whose root lies to that `side` of some key: into what is surely on that side,
+    /// and the one child that may not be.
+    #[inline(always)]
+    fn part(self, heap: &Heap, side: Ordering) -> Result<(Noun, Noun), Refusal> {
+        Ok((self.with_child(heap, side.reverse(), EMPTY)?, self.toward(side.reverse())))
+    }
+
+    /// The tree with another item at its root.
+    #[inline(always)]
+    pub fn with_item(self, heap: &Heap, item: Noun) -> JetResult {
+        Ok(heap.cons(item, pair(heap, self.whole)?.1)?)
+    }
+}
+
+/// One walk over treaps. The items of a map are `[key value]`, and those of a set are just keys.
+pub struct Treaps<'heap, const MAP: bool> {
+    heap: &'heap Heap,
+    depth: u32,
+    fuel: Fuel,
+}
+
+/// A walk over the treaps of `+in`.
+pub type Sets<'heap> = Treaps<'heap, false>;
+
+/// A walk over the treaps of `+by`.
+pub type Maps<'heap> = Treaps<'heap, true>;
+
+impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
+    /// Starts a walk. It cannot go on once it has declined.
+    #[inline(always)]
+    pub fn new(heap: &'heap Heap) -> Self {
+        Treaps { heap, depth: 0, fuel: Fuel::FULL }
+    }
+
+    /// Takes a recursive step, within the limits on depth and work.
+    #[inline(always)]
+    fn deeper<T>(
+        &mut self,
+        step: impl FnOnce(&mut Self) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        if self.depth == DEPTH_LIMIT {
+            return Err(Decline);
+        }
+        self.fuel.burn()?;
+        self.depth += 1;
+        let result = step(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// The key of an item.
+    #[inline(always)]
+    pub fn key(&self, item: Noun) -> Result<Key, Refusal> {
+        Ok(Key::new(self.heap, if MAP { pair(self.heap, item)?.0 } else { item }))
+    }
+
+    #[inline(always)]
+    fn rank(&self, node: Node) -> Result<Rank, Refusal> {
+        Ok(self.key(node.item)?.rank(self.heap))
+    }
+
+    /// Where `key` belongs in relation to `node`.
+    #[inline(always)]
+    pub fn locate(&self, key: Key, node: Node) -> Result<Ordering, Refusal> {
+        Ok(key.gor(self.heap, self.key(node.item)?))
+    }
+
+    /// The item with that key.
+    #[inline(always)]
+    pub fn get(&self, mut tree: Noun, key: Noun) -> Result<Option<Noun>, Refusal> {
+        if tree == EMPTY {
+            return Ok(None);
+        }
+        let key = Key::new(self.heap, key);
+        while let Some(node) = Node::root(self.heap, tree)? {
+            match self.locate(key, node)? {
+                Equal => return Ok(Some(node.item)),
+                order => tree = node.toward(order),
+            }
+        }
+        Ok(None)
+    }
+
+    /// `tree` with `item` in it.
+    #[inline]
+    pub fn put(&mut self, tree: Noun, item: Noun) -> JetResult {
+        let key = self.key(item)?;
+        self.insert(tree, key, item, &mut key.rank(self.heap))
+    }
+
+    /// `top` starts as the rank of `key`, and ends as that of the product's root.
+    fn insert(&mut self, tree: Noun, key: Key, item: Noun, top: &mut Rank) -> JetResult {
+        let heap = self.heap;
+        let Some(node) = Node::root(heap, tree)? else {
+            return Ok(heap.tuple(&[item, EMPTY, EMPTY])?);
+        };
+        let here = self.key(node.item)?;
+        let side = match key.gor(heap, here) {
+            Equal if MAP && !heap.equal(item, node.item) => return node.with_item(heap, item),
+            Equal => return Ok(tree),
+            side => side,
+        };
+        let rank = here.rank(heap);
+        let child = self.deeper(|walk| walk.insert(node.toward(side), key, item, top))?;
+        if rank.mor(heap, *top).is_le() {
+            *top = rank;
+            return node.with_child(heap, side, child);
+        }
+        let child = Node::read(heap, child)?;
+        let sunk = node.with_child(heap, side, child.toward(side.reverse()))?;
+        child.with_child(heap, side.reverse(), sunk)
+    }
+
+    /// `tree` without `key`.
+    pub fn delete(&mut self, tree: Noun, key: Key) -> JetResult {
+        let Some(node) = Node::root(self.heap, tree)? else { return Ok(EMPTY) };
+        match self.locate(key, node)? {
+            Equal => self.join(node.left, node.right),
+            side => {
+                let child = self.deeper(|walk| walk.delete(node.toward(side), key))?;
+                node.with_child(self.heap, side, child)
+            }
+        }
+    }
+
+    /// One tree from two, where every key of `left` comes before those of `right`.
+    fn join(&mut self, left: Noun, right: Noun) -> JetResult {
+        if left == EMPTY || right == EMPTY {
+            return Ok(if left == EMPTY { right } else { left });
+        }
+        let heap = self.heap;
+        let (low, high) = (Node::read(heap, left)?, Node::read(heap, right)?);
+        if self.rank(low)?.mor(heap, self.rank(high)?).is_le() {
+            low.with_child(heap, Greater, self.deeper(|walk| walk.join(low.right, right))?)
+        } else {
+            high.with_child(heap, Less, self.deeper(|walk| walk.join(left, high.left))?)
+        }
+    }
+
+    /// The trees of the keys before `key`, and of those after it.
+    pub fn split(&mut self, tree: Noun, key: Key) -> Result<(Noun, Noun), Refusal> {
+        let heap = self.heap;
+        let Some(node) = Node::root(heap, tree)? else { return Ok((EMPTY, EMPTY)) };
+        let side = self.locate(key, node)?;
+        if side == Equal {
+            return Ok((node.left, node.right));
+        }
+        let (before, after) = self.deeper(|walk| walk.split(node.toward(side), key))?;
+        Ok(match side {
+            Less => (before, node.with_child(heap, side, after)?),
+            _ => (node.with_child(heap, side, before)?, after),
+        })
+    }
+
+    /// `a` without the keys of `b`.
+    pub fn difference(&mut self, a: Noun, b: Noun) -> JetResult {
+        let Some(b) = Node::root(self.heap, b)? else { return Ok(a) };
+        let (before, after) = self.split(a, self.key(b.item)?)?;
+        let left = self.deeper(|walk| walk.difference(before, b.left))?;
+        let right = self.deeper(|walk| walk.difference(after, b.right))?;
+        self.join(left, right)
+    }
+
+    /// How the roots of two trees stand to each other.
+    #[inline(always)]
+    fn meet(&self, a: Node, b: Node) -> Result<Meeting, Refusal> {
+        let heap = self.heap;
+        let (a_key, b_key) = (self.key(a.item)?, self.key(b.item)?);
+        Ok(match b_key.gor(heap, a_key) {
+            Equal => Meeting::Same,
+            side if a_key.rank(heap).mor(heap, b_key.rank(heap)).is_le() => {
+                Meeting::FirstAbove(side)
+            }
+            side => Meeting::SecondAbove(side.reverse()),
+        })
+    }
+
+    /// The items of either tree. Where both have a key, the item is that of `b`.
+    pub fn union(&mut self, a: Noun, b: Noun) -> JetResult {
+        let heap = self.heap;
+        // Only `+in` has this test, and only where it starts.
+        if !MAP && heap.equal(a, b) { Ok(a) } else { self.merge(a, b) }
+    }
+
+    fn merge(&mut self, a: Noun, b: Noun) -> JetResult {
+        if a == EMPTY || b == EMPTY {
+            return Ok(if b == EMPTY { a } else { b });
+        }
+        let heap = self.heap;
+        let (a, b) = (Node::read(heap, a)?, Node::read(heap, b)?);
+        self.deeper(|walk| match walk.meet(a, b)? {
+            Meeting::Same => {
+                b.with_children(heap, walk.merge(a.left, b.left)?, walk.merge(a.right, b.right)?)
+            }
+            Meeting::FirstAbove(side) => {
+                let (near, far) = b.part(heap, side)?;
+                let child = walk.merge(a.toward(side), near)?;
+                walk.merge(a.with_child(heap, side, child)?, far)
+            }
+            Meeting::SecondAbove(side) => {
+                let (near, far) = a.part(heap, side)?;
+                let child = walk.merge(near, b.toward(side))?;
+                walk.merge(far, b.with_child(heap, side, child)?)
+            }
+        })
+    }
+
+    /// The items of `b` whose keys are also in `a`.
+    pub fn intersection(&mut self, a: Noun, b: Noun) -> JetResult {
+        if a == EMPTY || b == EMPTY {
+            return Ok(EMPTY);
+        }
+        let heap = self.heap;
+        let (a, b) = (Node::read(heap, a)?, Node::read(heap, b)?);
+        self.deeper(|walk| {
+            let (first, second) = match walk.meet(a, b)? {
+                Meeting::Same => {
+                    let left = walk.intersection(a.left, b.left)?;
+                    return b.with_children(heap, left, walk.intersection(a.right, b.right)?);
+                }
+                Meeting::FirstAbove(side) => {
+                    let (near, far) = b.part(heap, side)?;
+                    (walk.intersection(a.toward(side), near)?, walk.intersection(a.whole, far)?)
+                }
+                Meeting::SecondAbove(side) => {
+                    let (near, far) = a.part(heap, side)?;
+                    (walk.intersection(near, b.toward(side))?, walk.intersection(far, b.whole)?)
+                }
+            };
+            walk.union(first, second)
+        })
+    }
+
+    /// Whether `tree` is well formed, with every key between the bounds.
+    pub fn is_sound(
+        &mut self,
+        tree: Noun,
+        above: Option<Key>,
+        below: Option<Key>,
+    ) -> Result<bool, Refusal> {
+        let heap = self.heap;
+        let Some(node) = Node::root(heap, tree)? else { return Ok(true) };
+        let key = self.key(node.item)?;
+        if below.is_some_and(|bound| key.gor(heap, bound).is_ge())
+            || above.is_some_and(|bound| key.gor(heap, bound).is_le())
+        {
+            return Ok(false);
+        }
+        let rank = key.rank(heap);
+        for (child, above, below) in [(node.left, above, Some(key)), (node.right, Some(key), below)]
+        {
+            if let Some(root) = Node::root(heap, child)?
+                && !(rank.mor(heap, self.rank(root)?).is_lt()
+                    && self.deeper(|walk| walk.is_sound(child, above, below))?)
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Folds `step` over the items from left to right, with each root at `root`'s turn.
+    pub fn fold<T>(
+        &mut self,
+        mut tree: Noun,
+        root: Turn,
+        mut state: T,
+        step: &mut impl FnMut(T, Noun) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        while let Some(node) = Node::root(self.heap, tree)? {
+            if root == Turn::First {
+                state = step(state, node.item)?;
+            }
+            state = self.deeper(|walk| match node.left {
+                EMPTY => Ok(state),
+                left => walk.fold(left, root, state, step),
+            })?;
+            if root == Turn::Between {
+                state = step(state, node.item)?;
+            }
+            tree = node.right;
+        }
+        Ok(state)
+    }
+}
+
+/// When a node's own item is visited, in relation to its two children.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    First,
+    Between,
+}
+
+/// Which of two roots ranks higher, and the side of it on which the other's key belongs.
+enum Meeting {
+    Same,
+    FirstAbove(Ordering),
+    SecondAbove(Ordering),
+}

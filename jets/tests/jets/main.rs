@@ -1,0 +1,10 @@
+//! Jets against simple models, and against answers worked out from the Hoon.
+
+mod atoms;
+mod bench;
+mod containers;
+mod floats;
+mod gates;
+mod hoon_answers;
+mod lists;
+mod text;
