@@ -34,6 +34,7 @@ impl Settings {
         Config {
             engine: self.engine,
             memory: self.memory.unwrap_or(defaults.memory),
+            jets: fletch_jets::HOON.to_vec(),
             console: Box::new(StandardError),
             disabled: self.disabled.clone(),
             check_jets: self.check_jets,
