@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use fletch_noun::layout::Header;
-use fletch_noun::{Budget, Growth, Mapping, Mark, Noun, OutOfMemory, Region};
+use fletch_noun::{Budget, Growth, Heap, Mapping, Mark, Noun, OutOfMemory, Region};
 use fletch_ska::FuncId;
 
 use crate::native::Context;
@@ -80,6 +80,14 @@ impl Interrupter {
             (*header).least_frame.store(0, SeqCst);
         }
     }
+}
+
+/// Fails if the VM that owns `heap` has been interrupted. For a jet that may run for long.
+#[inline(always)]
+pub fn check_interrupt(heap: &Heap) -> Result<(), Fault> {
+    // SAFETY: every heap leaves this zeroed area to its owner, and zero is a valid context.
+    let interrupted = unsafe { &(*Context::at(heap.base())).interrupted };
+    if interrupted.load(Relaxed) { Err(Fault::Interrupted) } else { Ok(()) }
 }
 
 #[inline(always)]
