@@ -2,15 +2,13 @@
 
 use std::cmp::Ordering;
 
-use fletch_noun::{Heap, Noun, OutOfMemory, Words};
+use fletch_noun::{Heap, Noun, Words};
 use fletch_vm::{Family, JetResult, Refusal};
-use ibig::UBig;
-use ibig::ops::DivRem;
 
 use crate::bit_string::Piece;
-use crate::limbs;
 use crate::limits::{Scratch, afford};
-use crate::operands::{count, from_big, to_big, words};
+use crate::operands::{count, words};
+use crate::{big, limbs};
 
 pub static FAMILY: Family = family!("arithmetic",
     "k.138/one" {
@@ -36,9 +34,6 @@ pub static FAMILY: Family = family!("arithmetic",
 
 /// Up to this many words, schoolbook methods beat `ibig`'s by more than its conversions cost.
 const SCHOOLBOOK_WORDS: usize = 192;
-
-/// An upper bound on the bytes that `ibig` and its conversions need for each word of operand.
-pub const BIG_BYTES_PER_WORD: u64 = 64;
 
 /// `+sub` counts its first argument down before it crashes. Up to here that is quick.
 const QUICK_UNDERFLOW: u64 = 1 << 10;
@@ -105,15 +100,12 @@ fn mul(heap: &Heap, [a, b]: [Noun; 2]) -> JetResult {
     }
     let is_square = a == b;
     let (a, b) = (words(heap, a)?, words(heap, b)?);
-    let len = a.len() + b.len();
-    Ok(if a.len().min(b.len()) > SCHOOLBOOK_WORDS {
-        afford(heap, len as u64, BIG_BYTES_PER_WORD)?;
-        from_big(heap, &(to_big(&a) * to_big(&b)))
-    } else if is_square {
-        heap.build_atom(len, |product| limbs::square(product, &a))
-    } else {
-        heap.build_atom(len, |product| limbs::multiply(product, &a, &b))
-    }?)
+    if a.len().min(b.len()) > SCHOOLBOOK_WORDS {
+        return big::multiply(heap, a.bytes(), b.bytes());
+    }
+    Ok(heap.build_atom(a.len() + b.len(), |product| {
+        if is_square { limbs::square(product, &a) } else { limbs::multiply(product, &a, &b) }
+    })?)
 }
 
 fn div(heap: &Heap, [a, b]: [Noun; 2]) -> JetResult {
@@ -140,7 +132,7 @@ fn divide<const QUOTIENT: bool, const REMAINDER: bool>(
         _ if b == Noun::ZERO => Err(Refusal::Decline),
         Some((a, b)) => Ok((Noun::direct(a / b), Noun::direct(a % b))),
         None if compare(heap, a, b)?.is_lt() => Ok((Noun::ZERO, a)),
-        None => Ok(long_divide(heap, &words(heap, a)?, &words(heap, b)?, QUOTIENT, REMAINDER)?),
+        None => long_divide(heap, &words(heap, a)?, &words(heap, b)?, QUOTIENT, REMAINDER),
     }
 }
 
@@ -150,11 +142,9 @@ fn long_divide(
     b: &Words,
     wants_quotient: bool,
     wants_remainder: bool,
-) -> Result<(Noun, Noun), OutOfMemory> {
+) -> Result<(Noun, Noun), Refusal> {
     if b.len().min(a.len() - b.len()) > SCHOOLBOOK_WORDS {
-        afford(heap, a.len() as u64, BIG_BYTES_PER_WORD)?;
-        let (quotient, remainder) = to_big(a).div_rem(to_big(b));
-        return Ok((from_big(heap, &quotient)?, from_big(heap, &remainder)?));
+        return big::divide(heap, a.bytes(), b.bytes());
     }
     let shift = u64::from(b[b.len() - 1].leading_zeros());
     let mut scratch = Scratch::new();
@@ -174,7 +164,8 @@ fn pow(heap: &Heap, [base, exponent]: [Noun; 2]) -> JetResult {
     if exponent == 0 {
         return Ok(Noun::direct(1));
     }
-    afford(heap, base_bits.saturating_sub(1).saturating_mul(exponent) / 8, 1)?;
+    // If the last multiplication cannot fit, the long wait for the others is spared.
+    afford(heap, base_bits.saturating_sub(1).saturating_mul(exponent) / 8, big::WORKING_SPACE)?;
     (0..exponent.ilog2()).rev().try_fold(base, |power, bit| {
         let square = mul(heap, [power, power])?;
         if exponent >> bit & 1 == 0 { Ok(square) } else { mul(heap, [square, base]) }
@@ -184,26 +175,7 @@ fn pow(heap: &Heap, [base, exponent]: [Noun; 2]) -> JetResult {
 fn sqt(heap: &Heap, [a]: [Noun; 1]) -> JetResult {
     let root = match a.as_direct() {
         Some(a) => Noun::direct(a.isqrt()),
-        None => {
-            let a = words(heap, a)?;
-            afford(heap, a.len() as u64, 2 * BIG_BYTES_PER_WORD)?;
-            from_big(heap, &square_root(&to_big(&a)))?
-        }
+        None => big::root(heap, words(heap, a)?.bytes())?,
     };
     Ok(heap.cons(root, sub(heap, [a, mul(heap, [root, root])?])?)?)
-}
-
-/// The square root of `a`, rounded down.
-pub fn square_root(a: &UBig) -> UBig {
-    if let Ok(small) = u128::try_from(a) {
-        return UBig::from(small.isqrt());
-    }
-    // The root of the top half is good to half the bits, and one Newton step doubles that.
-    let shift = (a.bit_len() - 1) / 4;
-    let guess = (square_root(&(a >> (2 * shift))) + 1u8) << shift;
-    let mut root = (a / &guess + guess) >> 1;
-    while &root * &root > *a {
-        root -= 1u8;
-    }
-    root
 }

@@ -4,11 +4,10 @@ use std::cmp::Ordering::{Equal, Less};
 
 use fletch_noun::{Heap, Noun};
 use fletch_vm::Refusal::{self, Decline};
-use fletch_vm::{Family, JetResult};
+use fletch_vm::{Family, JetResult, check_interrupt};
 use smallvec::SmallVec;
 
 use crate::axes::{peg, peg_direct};
-use crate::limits::Fuel;
 use crate::operands::{direct, fold, pair, words};
 use crate::order::Key;
 use crate::treap::{Maps, Node, Sets};
@@ -124,17 +123,13 @@ fn connective(decisive: Noun) -> impl Fn(&Heap, [Noun; 2]) -> JetResult {
 
 /// The formula that makes `edits`, a list of `[axis formula]`, to the noun at `axis`.
 fn hike(heap: &Heap, [axis, edits]: [Noun; 2]) -> JetResult {
-    // The work is quadratic, here as in the Hoon, but only the Hoon can be interrupted.
-    const MOST_EDITS: usize = 64;
     let is_inside =
         |inner: u64, outer: u64| inner > outer && inner >> (inner.ilog2() - outer.ilog2()) == outer;
     let mut kept = SmallVec::<[(u64, Noun); 8]>::new();
     fold(heap, edits, (), |(), edit| {
         let (at, mut formula) = pair(heap, edit)?;
         let mut at @ 1.. = direct(at)? else { return Err(Decline) };
-        if kept.len() == MOST_EDITS {
-            return Err(Decline);
-        }
+        check_interrupt(heap)?;
         // An earlier edit wins, unless it is to the whole noun.
         while !kept.iter().any(|&(other, _)| other != 1 && (other == at || is_inside(at, other))) {
             kept.retain(|&mut (other, _)| other != at && !is_inside(other, at));
@@ -214,17 +209,16 @@ fn find_in_chapters(
     name: Key,
     chapters: Noun,
     axis: u64,
-    fuel: &mut Fuel,
 ) -> Result<Option<(u64, Noun)>, Refusal> {
     let Some(node) = Node::root(heap, chapters)? else { return Ok(None) };
     let ([_title, _doc, arms], [here, left, right]) =
         (heap.fields(node.item).ok_or(Decline)?, layout(node, axis)?);
-    fuel.burn()?;
+    check_interrupt(heap)?;
     if let found @ Some(_) = find_arm(heap, name, arms, here)? {
         return Ok(found);
     }
-    match find_in_chapters(heap, name, node.left, left, fuel)? {
-        None => find_in_chapters(heap, name, node.right, right, fuel),
+    match find_in_chapters(heap, name, node.left, left)? {
+        None => find_in_chapters(heap, name, node.right, right),
         found => Ok(found),
     }
 }
@@ -239,6 +233,5 @@ fn look(heap: &Heap, [name, arms]: [Noun; 2]) -> JetResult {
 }
 
 fn loot(heap: &Heap, [name, chapters]: [Noun; 2]) -> JetResult {
-    let mut fuel = Fuel::FULL;
-    arm_unit(heap, find_in_chapters(heap, Key::new(heap, name), chapters, 1, &mut fuel)?)
+    arm_unit(heap, find_in_chapters(heap, Key::new(heap, name), chapters, 1)?)
 }

@@ -11,7 +11,7 @@ use ibig::UBig;
 use ibig::ops::DivRem;
 
 use self::Operation::{Add, Divide, Multiply, Subtract};
-use crate::arithmetic::square_root;
+use crate::big::square_root;
 use crate::bit_string::window;
 use crate::operands::words;
 

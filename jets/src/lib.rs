@@ -12,6 +12,7 @@ mod table;
 
 mod arithmetic;
 mod axes;
+mod big;
 mod bit_string;
 mod bits;
 mod compiler;

@@ -1,29 +1,21 @@
-//! Bounds on the memory and time that one call of a jet may take.
+//! Bounds on the memory that one call of a jet may take.
 
 use std::ops::{Deref, DerefMut};
 
 use fletch_noun::layout::CELL_BYTES;
 use fletch_noun::{Heap, OutOfMemory};
-use fletch_vm::Refusal;
 use smallvec::SmallVec;
 
-/// Fails at once if `count` things of `size` bytes cannot fit, rather than after filling memory.
+/// Fails if there is no room outside the heap for `count` things of `size` bytes.
 #[inline]
 pub fn afford(heap: &Heap, count: u64, size: u64) -> Result<(), OutOfMemory> {
-    // The heap is charged ahead of its use, so what remains says nothing about small requests.
-    const ALWAYS_TRIED: u64 = 64 << 10;
-    let bytes = count.saturating_mul(size);
-    if bytes > ALWAYS_TRIED && bytes > heap.budget().remaining() {
-        Err(OutOfMemory)
-    } else {
-        Ok(())
-    }
+    (count.saturating_mul(size) <= heap.budget().remaining()).then_some(()).ok_or(OutOfMemory)
 }
 
-/// [`afford`] for cells.
+/// Fails at once if `count` cells can never fit, rather than after filling memory with them.
 #[inline]
 pub fn afford_cells(heap: &Heap, count: u64) -> Result<(), OutOfMemory> {
-    afford(heap, count, CELL_BYTES)
+    (count.saturating_mul(CELL_BYTES) <= heap.budget().limit()).then_some(()).ok_or(OutOfMemory)
 }
 
 /// A working vector that starts on the native stack and grows only within the memory limit.
@@ -79,22 +71,5 @@ impl<T> DerefMut for Scratch<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.0
-    }
-}
-
-/// The steps left to a walk that sharing could make far longer than its arguments are large.
-///
-/// A jet cannot be interrupted, so such a walk declines after about a second. The Nock can be.
-pub struct Fuel(u32);
-
-impl Fuel {
-    /// What a call starts with.
-    pub const FULL: Fuel = Fuel(1 << 26);
-
-    /// Takes one step.
-    #[inline(always)]
-    pub fn burn(&mut self) -> Result<(), Refusal> {
-        self.0 = self.0.checked_sub(1).ok_or(Refusal::Decline)?;
-        Ok(())
     }
 }

@@ -2,9 +2,9 @@
 
 use fletch_noun::{Heap, Noun};
 use fletch_vm::Refusal::{self, Decline};
-use fletch_vm::{Family, JetResult};
+use fletch_vm::{Family, JetResult, check_interrupt};
 
-use crate::limits::{Fuel, Scratch, afford_cells};
+use crate::limits::{Scratch, afford_cells};
 use crate::operands::{count, fold, gather, pair, uncons, unit};
 
 pub static FAMILY: Family = family!("lists",
@@ -123,12 +123,11 @@ struct Search<'heap> {
     needle: Noun,
     rest: Noun,
     index: u64,
-    fuel: Fuel,
 }
 
 impl<'heap> Search<'heap> {
     fn new(heap: &'heap Heap, [needle, haystack]: [Noun; 2]) -> Self {
-        Search { heap, needle, rest: haystack, index: 0, fuel: Fuel::FULL }
+        Search { heap, needle, rest: haystack, index: 0 }
     }
 
     /// The index of the next occurrence. An empty needle occurs nowhere.
@@ -136,7 +135,7 @@ impl<'heap> Search<'heap> {
         let heap = self.heap;
         let (mut needle, mut haystack) = (self.needle, self.rest);
         while needle != Noun::ZERO && haystack != Noun::ZERO {
-            self.fuel.burn()?;
+            check_interrupt(heap)?;
             let (wanted, item);
             ((wanted, needle), (item, haystack)) = (pair(heap, needle)?, pair(heap, haystack)?);
             let matches = heap.equal(wanted, item);

@@ -1,8 +1,7 @@
 //! Reading a jet's arguments. Each reader declines on a shape that the Hoon's types rule out.
 
-use fletch_noun::{Heap, Noun, OutOfMemory, Words};
+use fletch_noun::{Heap, Noun, Words};
 use fletch_vm::Refusal::{self, Decline};
-use ibig::UBig;
 
 use crate::limits::Scratch;
 
@@ -60,14 +59,4 @@ pub fn gather(heap: &Heap, list: Noun, items: &mut Scratch<Noun>) -> Result<(), 
 #[inline(always)]
 pub fn unit(heap: &Heap, value: Option<Noun>) -> Result<Noun, Refusal> {
     Ok(value.map_or(Ok(Noun::ZERO), |value| heap.cons(Noun::ZERO, value))?)
-}
-
-/// An atom as `ibig` wants it.
-pub fn to_big(atom: &Words) -> UBig {
-    UBig::from_le_bytes(atom.bytes())
-}
-
-/// The atom `value`.
-pub fn from_big(heap: &Heap, value: &UBig) -> Result<Noun, OutOfMemory> {
-    heap.atom_from_bytes(&value.to_le_bytes())
 }

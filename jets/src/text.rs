@@ -5,12 +5,11 @@
 use fletch_noun::{Heap, Noun, Words};
 use fletch_vm::Refusal::{self, Decline};
 use fletch_vm::{Family, JetResult};
-use ibig::UBig;
 
-use crate::arithmetic::BIG_BYTES_PER_WORD;
+use crate::big;
 use crate::bit_string::{Piece, low_mask, window};
-use crate::limits::{Scratch, afford, afford_cells};
-use crate::operands::{from_big, to_big, unit, words};
+use crate::limits::{Scratch, afford_cells};
+use crate::operands::{unit, words};
 
 pub static FAMILY: Family = family!("text",
     "k.138/one/two/tri/qua" {
@@ -174,8 +173,7 @@ impl Numerals {
                 .take_while(|&rest| rest != 0)
                 .try_for_each(|rest| write(rest % 10))?,
             (None, _) => {
-                afford(heap, atom.len() as u64, 2 * BIG_BYTES_PER_WORD)?;
-                let digits = to_big(atom).to_string();
+                let digits = big::to_decimal(heap, atom.bytes())?;
                 digits.bytes().rev().try_for_each(|digit| write((digit - b'0').into()))?;
             }
         }
@@ -209,11 +207,7 @@ impl Numerals {
                     }
                 })
             }
-            (None, None) => {
-                afford(heap, text.len() as u64, BIG_BYTES_PER_WORD / 8)?;
-                let digits: String = digits.map(char::from).collect();
-                from_big(heap, &digits.parse::<UBig>().expect("only digits are left"))
-            }
+            (None, None) => return big::from_decimal(heap, text),
         }?)
     }
 }

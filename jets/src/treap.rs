@@ -6,10 +6,9 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use fletch_noun::{Heap, Noun};
-use fletch_vm::JetResult;
 use fletch_vm::Refusal::{self, Decline};
+use fletch_vm::{JetResult, check_interrupt};
 
-use crate::limits::Fuel;
 use crate::operands::pair;
 use crate::order::{Key, Rank};
 
@@ -79,7 +78,6 @@ impl Node {
 pub struct Treaps<'heap, const MAP: bool> {
     heap: &'heap Heap,
     depth: u32,
-    fuel: Fuel,
 }
 
 /// A walk over the treaps of `+in`.
@@ -89,13 +87,13 @@ pub type Sets<'heap> = Treaps<'heap, false>;
 pub type Maps<'heap> = Treaps<'heap, true>;
 
 impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
-    /// Starts a walk. It cannot go on once it has declined.
+    /// Starts a walk.
     #[inline(always)]
     pub fn new(heap: &'heap Heap) -> Self {
-        Treaps { heap, depth: 0, fuel: Fuel::FULL }
+        Treaps { heap, depth: 0 }
     }
 
-    /// Takes a recursive step, within the limits on depth and work.
+    /// Takes a recursive step. Sharing can make a walk far longer than its trees are large.
     #[inline(always)]
     fn deeper<T>(
         &mut self,
@@ -104,7 +102,7 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
         if self.depth == DEPTH_LIMIT {
             return Err(Decline);
         }
-        self.fuel.burn()?;
+        check_interrupt(self.heap)?;
         self.depth += 1;
         let result = step(self);
         self.depth -= 1;

@@ -114,19 +114,13 @@ fn an_unchanged_tree_is_not_copied() {
 }
 
 #[test]
-fn a_tree_too_deep_or_too_shared_to_walk_is_left_to_the_nock() {
+fn a_tree_too_deep_to_walk_is_left_to_the_nock() {
     let bench = Bench::new(0);
-    let node = |left, right| bench.cell(small(1), bench.cell(left, right));
-    let deep = (0..1_000_000).fold(Noun::ZERO, |tree, _| node(tree, Noun::ZERO));
-    let shared = (0..100).fold(Noun::ZERO, |tree, _| node(tree, tree));
-    for (name, args) in [
-        ("wyt", &[deep][..]),
-        ("tap", &[Noun::ZERO, deep]),
-        ("dif", &[deep, Noun::ZERO]),
-        ("wyt", &[shared]),
-    ] {
-        assert!(matches!(bench.try_call(name, args), Err(Refusal::Decline)), "{name}");
-    }
+    let node = |left| bench.cell(small(1), bench.cell(left, Noun::ZERO));
+    let deep = (0..1_000_000).fold(Noun::ZERO, |tree, _| node(tree));
+    assert_eq!(bench.try_call("wyt", &[deep]), Err(Refusal::Decline));
+    assert_eq!(bench.try_call("tap", &[Noun::ZERO, deep]), Err(Refusal::Decline));
+    assert_eq!(bench.try_call("dif", &[deep, Noun::ZERO]), Err(Refusal::Decline));
 }
 
 #[test]

@@ -6,5 +6,6 @@ mod containers;
 mod floats;
 mod gates;
 mod hoon_answers;
+mod interrupts;
 mod lists;
 mod text;
