@@ -35,6 +35,7 @@ impl Settings {
             engine: self.engine,
             memory: self.memory.unwrap_or(defaults.memory),
             jets: fletch_jets::HOON.to_vec(),
+            native: Some(Box::new(fletch_jit::Cranelift::new())),
             console: Box::new(StandardError),
             disabled: self.disabled.clone(),
             check_jets: self.check_jets,

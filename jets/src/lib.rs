@@ -16,6 +16,7 @@ mod big;
 mod bit_string;
 mod bits;
 mod compiler;
+mod compiler_memo;
 mod containers;
 mod floats;
 mod hashes;
@@ -30,6 +31,7 @@ mod ships;
 mod text;
 mod traversals;
 mod treap;
+mod virtualisation;
 
 use fletch_vm::Family;
 
@@ -45,6 +47,8 @@ pub static HOON: &[&Family] = &[
     &containers::SETS,
     &containers::MAPS,
     &compiler::FAMILY,
+    &compiler_memo::FAMILY,
+    &virtualisation::FAMILY,
     &text::FAMILY,
     &ships::FAMILY,
     &floats::FAMILY,

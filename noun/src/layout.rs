@@ -41,8 +41,9 @@ pub const TAIL_OFFSET: u64 = 16;
 pub const CLIENT_START: u64 = 128;
 /// The start of the code space, which holds interned nouns.
 pub const CODE_START: u64 = 32 << 20;
-/// The end of the code space. Every interned reference fits a 32-bit immediate.
-pub const CODE_END: u64 = (2 << 30) - (32 << 20);
+/// The end of the code space. It is a power of two, and every interned reference fits a 32-bit
+/// immediate.
+pub const CODE_END: u64 = 2 << 30;
 
 /// How far past [`Header::ceiling`] the stack may be written before anyone checks.
 pub const HEADROOM: u64 = 32 << 20;

@@ -196,6 +196,14 @@ impl Operand {
             Operand::Const(_) => None,
         }
     }
+
+    /// The noun, if this is a constant.
+    pub fn constant(self) -> Option<Noun> {
+        match self {
+            Operand::Value(_) => None,
+            Operand::Const(noun) => Some(noun),
+        }
+    }
 }
 
 impl Exit {

@@ -212,12 +212,12 @@ impl Vm {
                 // SAFETY: a function that allocates checks for room on entry, and is of bounded size.
                 Op::Cons { to, head, tail } => frame
                     .set(to, unsafe { self.heap.cons_unchecked(frame.get(head), frame.get(tail)) }),
-                // SAFETY: analysis reads only what it knows to be a cell.
                 Op::Head { to, cell } => {
+                    // SAFETY: analysis reads only what it knows to be a cell.
                     frame.set(to, unsafe { self.heap.head_unchecked(frame.get(cell)) })
                 }
-                // SAFETY: as above.
                 Op::Tail { to, cell } => {
+                    // SAFETY: as above.
                     frame.set(to, unsafe { self.heap.tail_unchecked(frame.get(cell)) })
                 }
                 Op::Tag { to, noun } => {

@@ -1,0 +1,102 @@
+//! Primitives on direct atoms, which are their values doubled.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use fletch_noun::Noun;
+use fletch_ska::Prim;
+
+use crate::abi::Emitter;
+
+/// An operand, with its noun if that is a constant.
+#[derive(Clone, Copy)]
+pub struct Number {
+    pub word: Value,
+    pub constant: Option<Noun>,
+}
+
+impl Emitter<'_> {
+    /// Goes to `slow` unless all of `operands` are direct atoms.
+    pub fn require_direct(&mut self, operands: &[Number], slow: Block) {
+        let doubtful =
+            operands.iter().filter(|operand| !operand.constant.is_some_and(Noun::is_direct));
+        if let Some(words) =
+            doubtful.map(|operand| operand.word).reduce(|a, b| self.builder.ins().bor(a, b))
+        {
+            let tag = self.builder.ins().band_imm_u(words, 1);
+            self.leave_if(tag, slow);
+        }
+    }
+
+    /// A comparison of two direct atoms.
+    pub fn comparison(&mut self, prim: Prim, a: Value, b: Value) -> Value {
+        let condition = match prim {
+            Prim::Lth => IntCC::UnsignedLessThan,
+            Prim::Lte => IntCC::UnsignedLessThanOrEqual,
+            Prim::Gth => IntCC::UnsignedGreaterThan,
+            Prim::Gte => IntCC::UnsignedGreaterThanOrEqual,
+            _ => unreachable!("{prim:?} is no comparison"),
+        };
+        self.compare(condition, a, b)
+    }
+
+    /// Any other primitive of direct atoms, going to `slow` unless its result is one too.
+    pub fn arithmetic(&mut self, prim: Prim, operands: &[Number], slow: Block) -> Value {
+        let a = operands[0].word;
+        let b = operands
+            .get(1)
+            .map_or_else(|| self.word(Noun::direct(1).bits()), |operand| operand.word);
+        let (result, failed) = match prim {
+            Prim::Inc | Prim::Add => {
+                let sum = self.builder.ins().iadd(a, b);
+                (sum, self.compare(IntCC::UnsignedLessThan, sum, a))
+            }
+            Prim::Dec | Prim::Sub => {
+                let underflows = self.compare(IntCC::UnsignedLessThan, a, b);
+                self.leave_if(underflows, slow);
+                return self.builder.ins().isub(a, b);
+            }
+            Prim::Mul => {
+                let value = self.builder.ins().ushr_imm_u(b, 1);
+                self.builder.ins().umul_overflow(a, value)
+            }
+            Prim::Div | Prim::Mod => return self.divide(prim == Prim::Mod, a, operands[1], slow),
+            Prim::Con => return self.builder.ins().bor(a, b),
+            Prim::Dis => return self.builder.ins().band(a, b),
+            Prim::Mix => return self.builder.ins().bxor(a, b),
+            Prim::Lth | Prim::Lte | Prim::Gth | Prim::Gte => unreachable!("{prim:?} is a branch"),
+        };
+        self.leave_if(failed, slow);
+        result
+    }
+
+    fn divide(&mut self, wants_remainder: bool, a: Value, b: Number, slow: Block) -> Value {
+        let quotient = match b.constant.and_then(Noun::as_direct).filter(|&divisor| divisor > 0) {
+            Some(divisor) if divisor.is_power_of_two() && wants_remainder => {
+                return self.builder.ins().band_imm_u(a, (2 * divisor - 1) as i64);
+            }
+            Some(divisor) if divisor.is_power_of_two() => {
+                self.builder.ins().ushr_imm_u(a, i64::from(divisor.ilog2() + 1))
+            }
+            // The dividend has 63 bits, so a reciprocal rounded up at 64 bits is exact for it.
+            Some(divisor) => {
+                let bits = divisor.ilog2() + 1;
+                let reciprocal = self.word((1u128 << (63 + bits)).div_ceil(divisor.into()) as u64);
+                let high = self.builder.ins().umulhi(a, reciprocal);
+                self.builder.ins().ushr_imm_u(high, i64::from(bits))
+            }
+            None => {
+                let by_zero = self.is_word(b.word, 0);
+                self.leave_if(by_zero, slow);
+                if wants_remainder {
+                    return self.builder.ins().urem(a, b.word);
+                }
+                self.builder.ins().udiv(a, b.word)
+            }
+        };
+        if !wants_remainder {
+            return self.builder.ins().iadd(quotient, quotient);
+        }
+        let whole = self.builder.ins().imul(quotient, b.word);
+        self.builder.ins().isub(a, whole)
+    }
+}

@@ -1,0 +1,428 @@
+//! One SSA function to CLIF.
+//!
+//! A function never calls the collector. At a safe point that has something to do, it tail-calls a
+//! stub with all that is live, so no stack map is needed and the fast path spills nothing.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
+use fletch_noun::Noun;
+use fletch_noun::layout::{
+    CELL_BYTES, CELL_TAG, CODE_END, HEAD_OFFSET, NOTE_OFFSET, TAG_MASK, TAIL_OFFSET,
+};
+use fletch_ska::ssa::{BlockData, Exit, Function, Inst, Operand, Operation, Target, Test};
+use fletch_ska::{FuncId, RoutineId};
+use fletch_vm::native;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::abi::{
+    CEILING, Callee, DYNAMIC_CALLS, Emitter, Place, REGISTER_ARGS, STACK_FLOOR, Shape, TOP, Values,
+    arg_offset,
+};
+use crate::arithmetic::Number;
+use crate::stubs::Stubs;
+
+/// The code that a new function can call directly.
+pub struct Links {
+    pub stubs: Stubs,
+    pub functions: FxHashMap<FuncId, Place>,
+}
+
+/// Emits `function`, which will lie at `place`.
+pub fn lower(
+    code: &mut Emitter,
+    params: &[Value],
+    place: Place,
+    function: &Function,
+    links: &Links,
+) {
+    let fail = code.cold_block();
+    let is_bare_crash = |block: &BlockData| {
+        block.exit == Exit::Crash && block.insts.is_empty() && block.params.is_empty()
+    };
+    let blocks = function.blocks.iter().enumerate();
+    let blocks = blocks.map(|(index, block)| {
+        if index > 0 && is_bare_crash(block) { fail } else { code.block(block.params.len()) }
+    });
+    let mut operations =
+        function.blocks.iter().flat_map(|block| &block.insts).map(|inst| inst.operation);
+    let mut lowering = Lowering {
+        blocks: blocks.collect(),
+        values: vec![params[0]; function.value_count],
+        mark: params[0],
+        is_leaf: !operations.any(|operation| {
+            matches!(operation, Operation::Call(_) | Operation::Runtime(_) | Operation::Recall)
+        }),
+        epilogue: function.safe_points().returns.then(|| code.block(1)),
+        top: None,
+        code,
+        function,
+        links,
+        place,
+        fail,
+    };
+    lowering.prologue(params);
+    for (index, block) in function.blocks.iter().enumerate() {
+        if lowering.blocks[index] != fail {
+            lowering.block(lowering.blocks[index], block);
+        }
+    }
+    lowering.epilogue();
+}
+
+struct Lowering<'a, 'f> {
+    code: &'a mut Emitter<'f>,
+    function: &'a Function,
+    links: &'a Links,
+    place: Place,
+    blocks: Vec<Block>,
+    values: Vec<Value>,
+    mark: Value,
+    is_leaf: bool,
+    /// Returns a failure.
+    fail: Block,
+    /// Returns its parameter by way of a safe point, if the function has one there.
+    epilogue: Option<Block>,
+    /// The top of the stack as last read, and how much has been allocated above it since.
+    top: Option<(Value, u64)>,
+}
+
+impl Lowering<'_, '_> {
+    fn prologue(&mut self, params: &[Value]) {
+        let cramped = self.function.safe_points().entry.then(|| self.code.cold_block());
+        if let Some(cramped) = cramped {
+            let (pointer, floor) =
+                (self.code.builder.ins().get_stack_pointer(I64), self.code.get(STACK_FLOOR));
+            let too_deep = self.code.compare(IntCC::UnsignedLessThan, pointer, floor);
+            self.code.leave_if(too_deep, cramped);
+            let (top, ceiling) = (self.code.get(TOP), self.code.get(CEILING));
+            let too_high = self.code.compare(IntCC::UnsignedGreaterThan, top, ceiling);
+            self.code.leave_if(too_high, cramped);
+        }
+        let in_context = (REGISTER_ARGS..self.function.params().len())
+            .map(|position| self.code.get(arg_offset(position)));
+        let args: Values = params[1..].iter().copied().chain(in_context).collect();
+        self.code.jump(self.blocks[0], &args);
+        if let Some(cramped) = cramped {
+            self.code.enter(cramped);
+            self.restart(params);
+        }
+    }
+
+    /// Calls this function again by way of the VM, which makes room and collects.
+    fn restart(&mut self, args: &[Value]) {
+        let id = self.code.word(self.function.id.0.into());
+        self.code.set_callee(id);
+        self.code.tail_call(Callee::Near(self.links.stubs.leave), args);
+    }
+
+    fn epilogue(&mut self) {
+        if let Some(epilogue) = self.epilogue {
+            let product = self.code.enter(epilogue)[0];
+            let (past, late) = (self.code.past_collection_point(), self.code.cold_block());
+            self.code.leave_if(past, late);
+            self.code.give(&[product]);
+            self.code.enter(late);
+            self.code.tail_call(Callee::Near(self.links.stubs.late_return), &[self.mark, product]);
+        }
+        self.code.enter(self.fail);
+        let failure = self.code.word(Noun::NONE.bits());
+        self.code.give(&[failure]);
+    }
+
+    fn block(&mut self, start: Block, block: &BlockData) {
+        for (param, value) in block.params.iter().zip(self.code.enter(start)) {
+            self.values[param.index()] = value;
+        }
+        for inst in &block.insts {
+            if !matches!(inst.operation, Operation::Cons | Operation::Head | Operation::Tail) {
+                self.store_top();
+            }
+            self.values[inst.result.index()] = self.inst(inst);
+        }
+        self.store_top();
+        self.exit(&block.exit, &block.args);
+    }
+
+    fn inst(&mut self, inst: &Inst) -> Value {
+        let args = self.operands(&inst.args);
+        match inst.operation {
+            Operation::Cons => self.cons(args[0], args[1]),
+            Operation::Head => self.field(args[0], HEAD_OFFSET),
+            Operation::Tail => self.field(args[0], TAIL_OFFSET),
+            Operation::Tag => {
+                let (atom, none, done) =
+                    (self.is_atom(args[0]), self.code.word(Noun::NONE.bits()), self.code.block(1));
+                self.skip_if(atom, done, none);
+                let head = self.field(args[0], HEAD_OFFSET);
+                self.code.jump(done, &[head]);
+                self.code.enter(done)[0]
+            }
+            Operation::CheckCell => {
+                let atom = self.is_atom(args[0]);
+                self.code.leave_if(atom, self.fail);
+                args[0]
+            }
+            Operation::Prim(prim, routine) => {
+                let (numbers, slow, done) =
+                    (numbers(&inst.args, &args), self.code.cold_block(), self.code.block(1));
+                self.code.require_direct(&numbers, slow);
+                let result = self.code.arithmetic(prim, &numbers, slow);
+                self.code.jump(done, &[result]);
+                let result = self.slow_primitive(slow, routine, &inst.args);
+                self.code.jump(done, &[result]);
+                self.code.enter(done)[0]
+            }
+            Operation::Recall => {
+                let key = [self.code.spill(&args), self.code.word(args.len() as u64)];
+                self.code.call_helper(native::recall as *const (), &key)
+            }
+            Operation::Runtime(routine) => {
+                let args = [
+                    self.code.word(routine.0.into()),
+                    self.code.spill(&args),
+                    self.code.word(args.len() as u64),
+                ];
+                let result = self.code.call_helper(native::routine as *const (), &args);
+                self.unless_failed(result)
+            }
+            Operation::Call(target) => {
+                let mark = self.code.get(TOP);
+                let id = self.callee_id(target, &args);
+                let (passed, callee) = (self.pass(mark, &args), self.callee(target, id));
+                let product = self.code.call(callee, Shape::function(args.len()), &passed);
+                self.unless_failed(product)
+            }
+        }
+    }
+
+    fn exit(&mut self, exit: &Exit, operands: &[Operand]) {
+        let args = self.operands(operands);
+        match *exit {
+            Exit::Jump(to) => self.code.jump(self.blocks[to.index()], &args),
+            Exit::Branch(test, yes, no) => self.branch(
+                test,
+                operands,
+                &args,
+                self.blocks[yes.index()],
+                self.blocks[no.index()],
+            ),
+            Exit::Switch(ref cases, default) => {
+                self.switch(args[0], cases, self.blocks[default.index()])
+            }
+            Exit::Return => match self.epilogue {
+                Some(epilogue) => self.code.jump(epilogue, &args),
+                None => self.code.give(&args),
+            },
+            Exit::TailCall(target) => {
+                let (id, passed) = (self.callee_id(target, &args), self.pass(self.mark, &args));
+                let (past, late) = (self.code.past_collection_point(), self.code.cold_block());
+                self.code.leave_if(past, late);
+                let callee = self.callee(target, id);
+                self.code.tail_call(callee, &passed);
+                self.code.enter(late);
+                self.code.set_callee(id);
+                self.code.tail_call(Callee::Near(self.links.stubs.late_tail_call), &passed);
+            }
+            Exit::Repeat => {
+                let (past, late, collect) = (
+                    self.code.past_collection_point(),
+                    self.code.cold_block(),
+                    self.code.cold_block(),
+                );
+                self.code.leave_if(past, late);
+                self.code.jump(self.blocks[0], &args);
+                self.code.enter(late);
+                let due = self.code.frame_is_large(self.mark);
+                self.code.leave_if(due, collect);
+                self.code.jump(self.blocks[0], &args);
+                self.code.enter(collect);
+                let passed = self.pass(self.mark, &args);
+                self.restart(&passed);
+            }
+            Exit::Crash => self.code.jump(self.fail, &[]),
+        }
+    }
+
+    fn branch(&mut self, test: Test, operands: &[Operand], args: &[Value], yes: Block, no: Block) {
+        let holds = match test {
+            Test::IsCell => {
+                let atom = self.is_atom(args[0]);
+                return self.code.branch(atom, no, yes);
+            }
+            Test::Same => self.code.compare(IntCC::Equal, args[0], args[1]),
+            Test::Equal => {
+                let (same, slow) =
+                    (self.code.compare(IntCC::Equal, args[0], args[1]), self.code.cold_block());
+                self.code.leave_if(same, yes);
+                let both = self.code.builder.ins().band(args[0], args[1]);
+                let both_references = self.code.builder.ins().band_imm_u(both, 1);
+                self.code.branch(both_references, slow, no);
+                self.code.enter(slow);
+                let args = self.operands(operands);
+                // A plain call is cheaper to make, but would cost a leaf its registers.
+                match self.is_leaf {
+                    true => self.code.call(
+                        Callee::Near(self.links.stubs.equal),
+                        Shape::preserving(2),
+                        &args,
+                    ),
+                    false => self.code.call_helper(native::equal as *const (), &args),
+                }
+            }
+            Test::Compare(prim, routine) => {
+                let slow = self.code.cold_block();
+                self.code.require_direct(&numbers(operands, args), slow);
+                let holds = self.code.comparison(prim, args[0], args[1]);
+                self.code.branch(holds, yes, no);
+                let flag = self.slow_primitive(slow, routine, operands);
+                self.code.is_word(flag, Noun::YES.bits())
+            }
+        };
+        self.code.branch(holds, yes, no);
+    }
+
+    /// A binary search of `cases`.
+    fn switch(&mut self, noun: Value, cases: &[(Noun, fletch_ska::Block)], default: Block) {
+        if cases.len() <= 3 {
+            for &(atom, to) in cases {
+                let found = self.code.is_word(noun, atom.bits());
+                self.code.leave_if(found, self.blocks[to.index()]);
+            }
+            return self.code.jump(default, &[]);
+        }
+        let ((low, high), upper) = (cases.split_at(cases.len() / 2), self.code.block(0));
+        let is_high = self.code.builder.ins().icmp_imm_u(
+            IntCC::UnsignedGreaterThanOrEqual,
+            noun,
+            high[0].0.bits() as i64,
+        );
+        self.code.leave_if(is_high, upper);
+        self.switch(noun, low, default);
+        self.code.enter(upper);
+        self.switch(noun, high, default);
+    }
+
+    fn slow_primitive(&mut self, slow: Block, routine: RoutineId, operands: &[Operand]) -> Value {
+        self.code.enter(slow);
+        let operands = self.operands(operands);
+        let (routine, count) =
+            (self.code.word(routine.0.into()), self.code.word(operands.len() as u64));
+        let args = [routine, count, operands[0], operands[operands.len() - 1]];
+        let result =
+            self.code.call(Callee::Near(self.links.stubs.routine), Shape::preserving(4), &args);
+        self.unless_failed(result)
+    }
+
+    /// The function that a call is for. A dynamic one is named by its formula's note.
+    fn callee_id(&mut self, target: Target, args: &[Value]) -> Value {
+        let entry = match target {
+            Target::Direct(function) => return self.code.word(function.0.into()),
+            Target::Dynamic(entry) => entry,
+        };
+        let calls = self.code.get(DYNAMIC_CALLS);
+        let calls = self.code.builder.ins().iadd_imm_u(calls, 1);
+        self.code.set(DYNAMIC_CALLS, calls);
+
+        // One test for both "a cell" and "in the code space".
+        let untagged = self.code.builder.ins().bxor_imm_u(args[0], CELL_TAG as i64);
+        let foreign =
+            self.code.builder.ins().band_imm_u(untagged, (!(CODE_END - 1) | TAG_MASK) as i64);
+        let (unknown, known) = (self.code.word(0), self.code.block(1));
+        self.skip_if(foreign, known, unknown);
+        let cell = self.code.address(args[0]);
+        let note = self.code.builder.ins().uload32(
+            MemFlagsData::trusted(),
+            cell,
+            (NOTE_OFFSET - CELL_TAG) as i32,
+        );
+        self.code.jump(known, &[note]);
+        let note = self.code.enter(known)[0];
+        self.code.builder.ins().iadd_imm_u(note, i64::from(entry.offset()))
+    }
+
+    /// Native code is called directly if it exists yet, and otherwise through the table.
+    fn callee(&mut self, target: Target, id: Value) -> Callee {
+        let place = match target {
+            Target::Direct(function) if function == self.function.id => Some(self.place),
+            Target::Direct(function) => self.links.functions.get(&function).copied(),
+            Target::Dynamic(_) => None,
+        };
+        place.map(Callee::Near).unwrap_or_else(|| {
+            self.code.set_callee(id);
+            Callee::Address(match target {
+                Target::Direct(function) => {
+                    self.code.get(native::TABLE_START as i32 + 8 * function.0 as i32)
+                }
+                Target::Dynamic(_) => self.code.table_entry(id),
+            })
+        })
+    }
+
+    /// Puts in the context the arguments that go there, and gives what goes in registers.
+    fn pass(&mut self, mark: Value, args: &[Value]) -> Values {
+        args.iter()
+            .enumerate()
+            .skip(REGISTER_ARGS)
+            .for_each(|(position, &arg)| self.code.set(arg_offset(position), arg));
+        [mark].into_iter().chain(args.iter().copied().take(REGISTER_ARGS)).collect()
+    }
+
+    fn cons(&mut self, head: Value, tail: Value) -> Value {
+        let (top, offset) = self.top.unwrap_or_else(|| (self.code.get(TOP), 0));
+        self.top = Some((top, offset + CELL_BYTES));
+        let (address, meta) = (self.code.address(top), self.code.word(0));
+        for (word, field) in [(meta, 0), (head, HEAD_OFFSET), (tail, TAIL_OFFSET)] {
+            self.code.store(word, address, (offset + field) as i32);
+        }
+        self.code.builder.ins().iadd_imm_u(top, (offset + CELL_TAG) as i64)
+    }
+
+    fn store_top(&mut self) {
+        if let Some((top, allocated)) = self.top.take() {
+            let top = self.code.builder.ins().iadd_imm_u(top, allocated as i64);
+            self.code.set(TOP, top);
+        }
+    }
+
+    fn field(&mut self, cell: Value, offset: u64) -> Value {
+        let address = self.code.address(cell);
+        self.code.load(address, (offset - CELL_TAG) as i32)
+    }
+
+    /// Not zero for an atom.
+    fn is_atom(&mut self, noun: Value) -> Value {
+        let untagged = self.code.builder.ins().iadd_imm_s(noun, -(CELL_TAG as i64));
+        self.code.builder.ins().band_imm_u(untagged, TAG_MASK as i64)
+    }
+
+    /// Goes to `done` with `value` if `condition` is not zero, and otherwise carries on.
+    fn skip_if(&mut self, condition: Value, done: Block, value: Value) {
+        let next = self.code.continuation();
+        self.code.builder.ins().brif(condition, done, &[value.into()], next, &[]);
+        self.code.builder.switch_to_block(next);
+    }
+
+    fn unless_failed(&mut self, result: Value) -> Value {
+        let failed = self.code.is_word(result, Noun::NONE.bits());
+        self.code.leave_if(failed, self.fail);
+        result
+    }
+
+    fn operands(&mut self, operands: &[Operand]) -> Values {
+        let word = |operand: &Operand| match *operand {
+            Operand::Value(value) => self.values[value.index()],
+            Operand::Const(noun) => self.code.word(noun.bits()),
+        };
+        operands.iter().map(word).collect()
+    }
+}
+
+fn numbers(operands: &[Operand], words: &[Value]) -> SmallVec<[Number; 2]> {
+    operands
+        .iter()
+        .zip(words)
+        .map(|(operand, &word)| Number { word, constant: operand.constant() })
+        .collect()
+}
