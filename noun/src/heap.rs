@@ -6,7 +6,7 @@ use std::io;
 use std::sync::Arc;
 
 use crate::collect::Collector;
-use crate::intern::Interner;
+use crate::intern::{ATOM_NOTE, Interner};
 use crate::layout::{CELL_BYTES, CELL_TAG, CODE_END, CODE_START, HEAD_OFFSET, Header, TAIL_OFFSET};
 use crate::{Budget, Growth, Mapping, Noun, OutOfMemory, Region};
 
@@ -290,9 +290,9 @@ impl Heap {
         if noun.is_cell() { (self.follow(noun).1 >> 32) as u32 } else { 0 }
     }
 
-    /// Sets the [`note`](Heap::note) of a cell.
+    /// Sets the [`note`](Heap::note) of a cell, to anything but `u32::MAX`.
     pub fn set_note(&self, cell: Noun, note: u32) {
-        assert!(cell.is_cell());
+        assert!(cell.is_cell() && note != ATOM_NOTE);
         let (cell, meta) = self.follow(cell);
         self.set_meta(cell, u64::from(note) << 32 | u64::from(meta as u32));
     }

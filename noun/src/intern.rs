@@ -1,4 +1,7 @@
 //! The code space: nouns that never move, each held once, so that equality is a word compare.
+//!
+//! Nouns are added children first, so most cells lie right after their younger half. Such a cell is
+//! found by looking there. Only the others, about one in four, need a place in the hash table.
 #![allow(unsafe_code)]
 
 use std::hash::BuildHasher;
@@ -7,18 +10,21 @@ use rustc_hash::FxBuildHasher;
 
 use crate::atom::ATOM_HEADER_BYTES;
 use crate::heap::State;
-use crate::layout::{CELL_BYTES, CODE_START, INDIRECT_TAG};
+use crate::layout::{CELL_BYTES, CELL_TAG, CODE_START, INDIRECT_TAG};
 use crate::mug::mug_of_cell;
 use crate::{Heap, Noun, OutOfMemory};
 
-const FIRST_CAPACITY: usize = 1 << 12;
+const FIRST_CAPACITY: usize = 1 << 10;
 
-/// An open-addressed set of everything in the code space, keyed by a hash that is never 0.
-#[derive(Default)]
+/// The note of every interned atom, which tells it from a cell when only its place is known.
+pub(crate) const ATOM_NOTE: u32 = u32::MAX;
+
 pub(crate) struct Interner {
+    /// An open-addressed set, keyed by a hash that is never 0.
     slots: Vec<Slot>,
     len: usize,
-    used_bytes: u64,
+    /// Where the next noun goes.
+    end: u64,
 }
 
 /// Vacant while its key is 0.
@@ -28,7 +34,84 @@ struct Slot {
     word: u32,
 }
 
+impl Default for Interner {
+    fn default() -> Interner {
+        Interner { slots: Vec::new(), len: 0, end: CODE_START }
+    }
+}
+
 impl Interner {
+    #[inline(always)]
+    fn cell(&mut self, heap: &Heap, head: Noun, tail: Noun) -> Result<Noun, OutOfMemory> {
+        let matches = |other| heap.cell(other) == Some((head, tail));
+        let add = |interner: &mut Interner| {
+            let meta = u64::from(mug_of_cell(heap.mug(head), heap.mug(tail))) << 1;
+            // SAFETY: just allocated.
+            interner
+                .allocate(heap, CELL_BYTES)
+                .map(|offset| unsafe { heap.write_cell(offset, meta, head, tail) })
+        };
+        let end_of = |half: Noun| if half.is_cell() { half.offset() + CELL_BYTES } else { 0 };
+        match end_of(head).max(end_of(tail)) {
+            0 => {}
+            next if next == self.end => return add(self),
+            next => {
+                let neighbour = Noun(next | CELL_TAG);
+                if matches(neighbour) && heap.note(neighbour) != ATOM_NOTE {
+                    return Ok(neighbour);
+                }
+            }
+        }
+        // Not the mug: those of a long, uniform list fall into a cycle.
+        self.find_or_add(heap, (FxBuildHasher.hash_one((head, tail)) as u32).max(1), matches, add)
+    }
+
+    fn atom(&mut self, heap: &Heap, atom: Noun) -> Result<Noun, OutOfMemory> {
+        let (words, mug) = (heap.indirect_words(atom), heap.mug(atom));
+        let matches = |other: Noun| other.is_atom() && heap.indirect_words(other) == words;
+        self.find_or_add(heap, mug, matches, |interner| {
+            let offset = interner.allocate(heap, ATOM_HEADER_BYTES + size_of_val(words) as u64)?;
+            let meta = u64::from(ATOM_NOTE) << 32 | u64::from(mug) << 1;
+            // SAFETY: just allocated.
+            unsafe {
+                heap.word(offset).cast::<[u64; 2]>().write([meta, words.len() as u64]);
+                heap.word(offset + ATOM_HEADER_BYTES)
+                    .copy_from_nonoverlapping(words.as_ptr(), words.len());
+            }
+            Ok(Noun(offset | INDIRECT_TAG))
+        })
+    }
+
+    #[inline(always)]
+    fn allocate(&mut self, heap: &Heap, bytes: u64) -> Result<u64, OutOfMemory> {
+        let State { code, mapping, budget, .. } = &*heap.state;
+        let needed = self.end + bytes - CODE_START;
+        if needed > code.granted() {
+            code.grant(mapping, budget, needed)?;
+        }
+        Ok(std::mem::replace(&mut self.end, CODE_START + needed))
+    }
+
+    /// The noun in the table with `key` that `matches`. If there is none, `add` makes it.
+    #[inline(always)]
+    fn find_or_add(
+        &mut self,
+        heap: &Heap,
+        key: u32,
+        matches: impl Fn(Noun) -> bool,
+        add: impl FnOnce(&mut Interner) -> Result<Noun, OutOfMemory>,
+    ) -> Result<Noun, OutOfMemory> {
+        if self.len * 8 >= self.slots.len() * 5 {
+            self.grow(heap)?;
+        }
+        let index = self.probe(key, matches);
+        if self.slots[index].key == 0 {
+            self.slots[index] = Slot { key, word: add(self)?.0 as u32 };
+            self.len += 1;
+        }
+        Ok(Noun(self.slots[index].word.into()))
+    }
+
     /// The slot of the noun with `key` that `matches`, or else the vacant one where it belongs.
     #[inline(always)]
     fn probe(&self, key: u32, matches: impl Fn(Noun) -> bool) -> usize {
@@ -55,85 +138,38 @@ impl Interner {
         }
         Ok(())
     }
-
-    /// The interned noun with `key` that `matches`. If there is none, `write` makes it in `bytes`.
-    #[inline(always)]
-    fn find_or_add(
-        &mut self,
-        heap: &Heap,
-        (key, mug): (u32, u32),
-        bytes: u64,
-        matches: impl Fn(Noun) -> bool,
-        write: impl FnOnce(u64, u64) -> Noun,
-    ) -> Result<Noun, OutOfMemory> {
-        if self.len * 4 >= self.slots.len() * 3 {
-            self.grow(heap)?;
-        }
-        let index = self.probe(key, matches);
-        if self.slots[index].key == 0 {
-            let State { code, mapping, budget, .. } = &*heap.state;
-            if self.used_bytes + bytes > code.granted() {
-                code.grant(mapping, budget, self.used_bytes + bytes)?;
-            }
-            let noun = write(CODE_START + self.used_bytes, u64::from(mug) << 1);
-            self.slots[index] = Slot { key, word: noun.0 as u32 };
-            self.used_bytes += bytes;
-            self.len += 1;
-        }
-        Ok(Noun(self.slots[index].word.into()))
-    }
-
-    fn cell(&mut self, heap: &Heap, head: Noun, tail: Noun) -> Result<Noun, OutOfMemory> {
-        let mug = mug_of_cell(heap.mug(head), heap.mug(tail));
-        let matches = |other| heap.cell(other) == Some((head, tail));
-        // SAFETY: `find_or_add` gives an offset with room for the bytes asked for.
-        let write = |offset, meta| unsafe { heap.write_cell(offset, meta, head, tail) };
-        // Not the mug: those of a long, uniform list fall into a cycle.
-        let key = (FxBuildHasher.hash_one((head, tail)) as u32).max(1);
-        self.find_or_add(heap, (key, mug), CELL_BYTES, matches, write)
-    }
-
-    fn atom(&mut self, heap: &Heap, atom: Noun) -> Result<Noun, OutOfMemory> {
-        let words = heap.indirect_words(atom);
-        let matches = |other: Noun| other.is_atom() && heap.indirect_words(other) == words;
-        // SAFETY: `find_or_add` gives an offset with room for the bytes asked for.
-        let write = |offset, meta| unsafe {
-            heap.word(offset).cast::<[u64; 2]>().write([meta, words.len() as u64]);
-            heap.word(offset + ATOM_HEADER_BYTES)
-                .copy_from_nonoverlapping(words.as_ptr(), words.len());
-            Noun(offset | INDIRECT_TAG)
-        };
-        let bytes = ATOM_HEADER_BYTES + size_of_val(words) as u64;
-        let mug = heap.mug(atom);
-        self.find_or_add(heap, (mug, mug), bytes, matches, write)
-    }
 }
 
 impl Heap {
     /// The copy of `noun` in the code space. `noun` is linked to it, so asking again is cheap.
+    #[inline]
     pub fn intern(&self, noun: Noun) -> Result<Noun, OutOfMemory> {
         let noun = self.oldest(noun);
-        if noun.is_interned() {
-            return Ok(noun);
-        }
+        if noun.is_interned() { Ok(noun) } else { self.intern_new(noun) }
+    }
+
+    fn intern_new(&self, mut noun: Noun) -> Result<Noun, OutOfMemory> {
         let mut interner = self.state.interner.borrow_mut();
-        let mut pending = vec![noun];
-        while let Some(&next) = pending.last() {
-            let twin =
-                match self.cell(next).map(|(head, tail)| (self.oldest(head), self.oldest(tail))) {
-                    None => interner.atom(self, next)?,
-                    Some((head, tail)) if head.is_interned() && tail.is_interned() => {
-                        interner.cell(self, head, tail)?
-                    }
-                    Some((head, tail)) => {
-                        pending.push(if head.is_interned() { tail } else { head });
-                        continue;
-                    }
-                };
-            self.set_meta(next, twin.0);
-            pending.pop();
+        // The cells above `noun`, each with its interned head, or NONE while `noun` is in that head.
+        let mut above: Vec<(Noun, Noun)> = Vec::new();
+        loop {
+            noun = self.oldest(noun);
+            if !noun.is_interned() {
+                if let Some(head) = self.head(noun) {
+                    above.push((noun, Noun::NONE));
+                    noun = head;
+                    continue;
+                }
+                let twin = interner.atom(self, noun)?;
+                self.set_meta(std::mem::replace(&mut noun, twin), twin.0);
+            }
+            while let Some((cell, head)) = above.pop_if(|(_, head)| *head != Noun::NONE) {
+                noun = interner.cell(self, head, noun)?;
+                self.set_meta(cell, noun.0);
+            }
+            let Some((cell, head)) = above.last_mut() else { return Ok(noun) };
+            *head = std::mem::replace(&mut noun, self.tail(*cell).expect("only cells are above"));
         }
-        Ok(self.oldest(noun))
     }
 
     /// The cell `[head tail]` in the code space.
@@ -144,6 +180,6 @@ impl Heap {
 
     /// The size of everything in the code space.
     pub fn interned_bytes(&self) -> u64 {
-        self.state.interner.borrow().used_bytes
+        self.state.interner.borrow().end - CODE_START
     }
 }

@@ -9,7 +9,7 @@ use crate::build::Builder;
 use crate::ids::SockId;
 use crate::sock::{Part, Socks};
 use crate::ssa::{Entry, Function, Routine};
-use crate::survey::Survey;
+use crate::survey::{Survey, is_battery};
 use crate::{FuncId, JetSpec, Registry, RoutineId, verify};
 
 /// The most operands that a call or a routine can have.
@@ -75,6 +75,7 @@ pub struct Program {
     functions: Vec<Declaration>,
     direct: FxHashMap<Source, FuncId>,
     variants: FxHashMap<Noun, u32>,
+    batteries: FxHashMap<Noun, bool>,
     surveys: FxHashMap<Noun, Arc<Survey>>,
     routines: Vec<Routine>,
     routine_ids: FxHashMap<Routine, RoutineId>,
@@ -92,6 +93,7 @@ impl Program {
             functions: Vec::new(),
             direct: FxHashMap::default(),
             variants: FxHashMap::default(),
+            batteries: FxHashMap::default(),
             surveys: FxHashMap::default(),
             routines: Vec::new(),
             routine_ids: FxHashMap::default(),
@@ -196,6 +198,15 @@ impl Program {
 
     pub(crate) fn survey(&mut self, heap: &Heap, formula: Noun) -> Arc<Survey> {
         self.surveys.entry(formula).or_insert_with(|| Arc::new(Survey::of(heap, formula))).clone()
+    }
+
+    /// Whether `noun` is a registered battery, or looks like one.
+    pub(crate) fn is_code(&mut self, heap: &Heap, noun: Noun) -> bool {
+        if noun.is_atom() || !noun.is_interned() {
+            return is_battery(heap, noun);
+        }
+        *self.batteries.entry(noun).or_insert_with(|| is_battery(heap, noun))
+            || self.registry.path(heap, noun).is_some()
     }
 
     pub(crate) fn reads_param(&self, function: FuncId, position: usize) -> bool {

@@ -9,6 +9,10 @@ use smallvec::SmallVec;
 
 use crate::{Block, FuncId, JetId, Prim, RoutineId, Value};
 
+/// A `%memo` key holds its subject as this many fields, or as many as it has. So a subject that
+/// is in registers is never built, yet has the same key as one that is.
+pub const MEMO_FIELDS: usize = 7;
+
 /// A function's body. The parameters of block 0 are the function's.
 #[derive(Clone, Debug)]
 pub struct Function {
@@ -68,7 +72,9 @@ pub enum Operation {
     CheckCell,
     /// Inline arithmetic, with the routine that takes every other case.
     Prim(Prim, RoutineId),
-    /// What the memo table holds for the operands, or [`Noun::NONE`].
+    /// What the memo table holds for the operands, or [`Noun::NONE`]. A key is a direct atom and
+    /// any parts; or, for `%memo`, the body and then the subject as a tuple of any length up to
+    /// [`MEMO_FIELDS`].
     Recall,
     /// A runtime routine.
     Runtime(RoutineId),

@@ -14,20 +14,22 @@ const BATTERY_SAMPLE: usize = 64;
 
 /// Whether `noun` looks like code: well formed as far as is inspected, and computing something.
 pub(crate) fn is_battery(heap: &Heap, noun: Noun) -> bool {
-    let mut pending = SmallVec::<[Noun; 32]>::from_slice(&[noun]);
-    let mut computes = false;
-    for _ in 0..BATTERY_SAMPLE {
-        let Some(formula) = pending.pop() else { break };
-        match Op::decode(heap, formula) {
-            Op::Crash if heap.cell(formula) != Some((Noun::ZERO, Noun::ZERO)) => return false,
-            op => {
-                computes |=
-                    !matches!(op, Op::Cons { .. } | Op::Slot { .. } | Op::Quote(_) | Op::Crash);
-                pending.extend(op.operands().rev());
-            }
-        }
+    inspect(heap, noun, &mut { BATTERY_SAMPLE }) == Some(true)
+}
+
+/// Whether a formula computes anything, unless it is malformed.
+fn inspect(heap: &Heap, formula: Noun, fuel: &mut usize) -> Option<bool> {
+    let Some(left) = fuel.checked_sub(1) else { return Some(false) };
+    *fuel = left;
+    match Op::decode(heap, formula) {
+        Op::Crash => (heap.cell(formula)? == (Noun::ZERO, Noun::ZERO)).then_some(false),
+        Op::Slot { .. } | Op::Quote(_) => Some(false),
+        Op::Cons { head, tail } => Some(inspect(heap, head, fuel)? | inspect(heap, tail, fuel)?),
+        op => op
+            .operands()
+            .try_for_each(|operand| inspect(heap, operand, fuel).map(drop))
+            .map(|()| true),
     }
-    computes
 }
 
 /// What a formula does, in outline.

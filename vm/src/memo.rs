@@ -4,6 +4,7 @@
 //! frame are a suffix of it. They are roots when that frame is collected, and cost nothing before.
 
 use fletch_noun::{Heap, Mark, Noun, OutOfMemory};
+use fletch_ska::ssa::MEMO_FIELDS;
 
 const FIRST_CAPACITY: usize = 16;
 
@@ -32,6 +33,25 @@ pub(crate) struct Table {
 struct Slot {
     hash: u32,
     position: u32,
+}
+
+/// `key`, with as many fields as a `%memo` key can have. A memo jet's is as it was given.
+#[inline(always)]
+fn canonical<'a>(
+    heap: &Heap,
+    key: &'a [Noun],
+    fields: &'a mut [Noun; 1 + MEMO_FIELDS],
+) -> &'a [Noun] {
+    let mut len = key.len();
+    if key[0].is_direct() || len == fields.len() {
+        return key;
+    }
+    fields[..len].copy_from_slice(key);
+    while let Some(halves) = heap.cell(fields[len - 1]).filter(|_| len < fields.len()) {
+        (fields[len - 1], fields[len]) = halves;
+        len += 1;
+    }
+    &fields[..len]
 }
 
 /// The low four bits are the length of the key, so equal hashes mean keys of equal length.
@@ -81,6 +101,8 @@ impl Memo {
 
     #[inline]
     pub fn recall(&mut self, heap: &Heap, key: &[Noun]) -> Option<Noun> {
+        let mut fields = [Noun::ZERO; _];
+        let key = canonical(heap, key, &mut fields);
         let slot =
             (self.table.len > 0).then(|| self.table.slots[self.find(heap, hash(heap, key), key)]);
         let product = slot
@@ -96,6 +118,8 @@ impl Memo {
         key: &[Noun],
         product: Noun,
     ) -> Result<(), OutOfMemory> {
+        let mut fields = [Noun::ZERO; _];
+        let key = canonical(heap, key, &mut fields);
         if self.table.len * 2 >= self.table.slots.len() {
             self.table.grow(heap)?;
         }

@@ -149,6 +149,7 @@ impl Vm {
     ) -> Result<Option<Noun>, Fault> {
         let hint = Hint::classify(tag, clue.is_some());
         if hint == Hint::Memo
+            && body.is_cell()
             && let Some(product) = self.memo.recall(&self.heap, &[body, subject])
         {
             return Ok(Some(product));

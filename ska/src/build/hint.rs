@@ -5,8 +5,8 @@ use fletch_noun::formula::Hint;
 
 use super::{Builder, Dest, Product};
 use crate::ids::Sym;
-use crate::registry::Outcome;
-use crate::ssa::{Exit, Operation, Routine, Test};
+use crate::registry::{Outcome, View};
+use crate::ssa::{Exit, MEMO_FIELDS, Operation, Routine, Test};
 
 impl Builder<'_> {
     pub(super) fn hint(
@@ -23,9 +23,14 @@ impl Builder<'_> {
             Some(clue) => builder.value(clue, subject),
             None => Some(builder.symbols.constant(Noun::ZERO)),
         };
-        if hint == Hint::Memo {
-            let key = [self.symbols.constant(body), subject];
-            let product = self.memoised(&key, 2, Routine::Remember, |builder| {
+        if hint == Hint::Memo && body.is_cell() {
+            let mut key = vec![self.symbols.constant(body), subject];
+            while let Some((head, tail)) =
+                self.symbols.halves(key[key.len() - 1]).filter(|_| key.len() <= MEMO_FIELDS)
+            {
+                key.splice(key.len() - 1.., [head, tail]);
+            }
+            let product = self.memoised(&key, key.len(), Routine::Remember, |builder| {
                 eval_clue(builder)?;
                 builder.value(body, subject)
             })?;

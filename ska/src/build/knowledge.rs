@@ -13,7 +13,7 @@ use super::Builder;
 use crate::ids::{SockId, Sym};
 use crate::registry::View;
 use crate::sock::{Part, Sock};
-use crate::survey::{Place, Survey, is_battery};
+use crate::survey::{Place, Survey};
 
 /// How far down a spine code is looked for.
 const LONGEST_SPINE: u32 = 400;
@@ -86,24 +86,17 @@ impl Builder<'_> {
     }
 
     fn is_root(&mut self, core: Sym, head: Sym) -> bool {
-        let battery = self.symbols.quoted(head).filter(|&battery| self.is_registered(battery));
-        battery.zip(self.symbols.is_constant(core).then_some(core)).is_some_and(
-            |(battery, core)| {
-                self.program.registry.is_root(self.heap, battery, &mut self.symbols, core)
-            },
-        )
+        let battery = self
+            .symbols
+            .quoted(head)
+            .filter(|battery| battery.is_interned() && self.symbols.is_constant(core));
+        battery.is_some_and(|battery| {
+            self.program.registry.is_root(self.heap, battery, &mut self.symbols, core)
+        })
     }
 
-    fn is_registered(&self, battery: Noun) -> bool {
-        battery.is_cell()
-            && battery.is_interned()
-            && self.program.registry.path(self.heap, battery).is_some()
-    }
-
-    fn is_code(&self, sym: Sym) -> bool {
-        self.symbols
-            .quoted(sym)
-            .is_some_and(|noun| is_battery(self.heap, noun) || self.is_registered(noun))
+    fn is_code(&mut self, sym: Sym) -> bool {
+        self.symbols.quoted(sym).is_some_and(|noun| self.program.is_code(self.heap, noun))
     }
 
     /// The code in a head of the spine: a battery, a core, or a tuple with cores in it.
