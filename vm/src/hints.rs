@@ -38,7 +38,7 @@ impl Vm {
     }
 
     /// Runs `replay`, whose printing has been done once already.
-    pub(crate) fn muted<T>(&mut self, replay: impl FnOnce(&mut Vm) -> T) -> T {
+    pub fn muted<T>(&mut self, replay: impl FnOnce(&mut Vm) -> T) -> T {
         let was_muted = std::mem::replace(&mut self.muted, true);
         let result = replay(self);
         self.muted = was_muted;

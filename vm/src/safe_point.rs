@@ -114,6 +114,18 @@ impl Vm {
         if self.heap.collection_due(mark) { unsafe { self.collect(mark, roots) } } else { Ok(()) }
     }
 
+    /// Between computations, frees all above `mark` that `roots` do not reach. [`Vm::retain`] will
+    /// not, because each computation takes what came before it to be live.
+    ///
+    /// # Safety
+    /// As for [`Vm::retain`].
+    pub unsafe fn sweep(&mut self, mark: Mark, roots: &mut [Noun]) -> Result<(), Fault> {
+        assert!(!self.computing, "a computation has roots of its own");
+        // SAFETY: the caller's promise. Between computations the VM holds only interned nouns.
+        unsafe { self.heap.collect(mark, &mut [roots]).inspect_err(|_| self.heap.release(mark))? };
+        Ok(())
+    }
+
     /// The safe point before a tail call, whose arguments are in the context.
     ///
     /// # Safety
