@@ -13,6 +13,8 @@ const PEEK_AXIS: u64 = 22;
 const POKE_AXIS: u64 = 23;
 const STATE_AXIS: Noun = Noun::direct(6);
 
+const LEAST_RECLAIMED: u64 = 256 << 10;
+
 /// The start of 1970 in the whole seconds of a Hoon date.
 const UNIX_EPOCH: u64 = 0x8000_000c_ce9e_0d80;
 
@@ -52,6 +54,8 @@ pub struct Kernel<'vm> {
     core: Noun,
     event: u64,
     floor: Mark,
+    /// The count of bytes ever allocated at which [`Kernel::reclaim`] next does anything.
+    reclaim_at: u64,
 }
 
 impl<'vm> Kernel<'vm> {
@@ -61,7 +65,8 @@ impl<'vm> Kernel<'vm> {
         if vm.heap().slot(core, Noun::direct(POKE_AXIS)).is_none() {
             return Err(broken_contract("the trap's product is not a kernel: it has no poke arm"));
         }
-        Ok(Kernel { floor: vm.heap().mark(), vm, core, event: 0 })
+        let reclaim_at = vm.heap().collector_stats().allocated_bytes + LEAST_RECLAIMED;
+        Ok(Kernel { floor: vm.heap().mark(), vm, core, event: 0, reclaim_at })
     }
 
     /// The heap that holds the kernel, its causes and its effects.
@@ -91,7 +96,8 @@ impl<'vm> Kernel<'vm> {
         slam_arm(self.vm, self.core, PEEK_AXIS, path)
     }
 
-    /// Applies `poke`. If that crashes, the crash event is applied in its place.
+    /// Applies `poke`. If that crashes, the crash event is applied in its place. That is muted,
+    /// because kernels answer it by printing the trace, which the caller is given.
     ///
     /// An error means that nothing changed: the poke was interrupted, or both crashed.
     pub fn poke(&mut self, poke: Poke) -> Result<Poked, Crash> {
@@ -120,8 +126,16 @@ impl<'vm> Kernel<'vm> {
     /// kernel.
     #[allow(unsafe_code)]
     pub unsafe fn reclaim(&mut self) -> Result<(), Crash> {
+        let before = self.heap().collector_stats();
+        if before.allocated_bytes < self.reclaim_at {
+            return Ok(());
+        }
         // SAFETY: the caller has given up everything above the floor but the core.
-        Ok(unsafe { self.vm.retain(self.floor, std::slice::from_mut(&mut self.core)) }?)
+        unsafe { self.vm.sweep(self.floor, std::slice::from_mut(&mut self.core))? };
+        // Waiting until as much again is allocated makes the copying linear in the events' work.
+        let live = self.heap().collector_stats().copied_bytes - before.copied_bytes;
+        self.reclaim_at = before.allocated_bytes + live.max(LEAST_RECLAIMED);
+        Ok(())
     }
 
     /// `[eny our now cause]`.
@@ -135,12 +149,18 @@ impl<'vm> Kernel<'vm> {
     }
 
     fn apply(&mut self, wire: Noun, body: Noun) -> Result<Noun, Crash> {
-        let event = self.event.saturating_add(1);
-        let job = self.heap().tuple(&[self.heap().atom(event)?, wire, body])?;
-        let product = slam_arm(self.vm, self.core, POKE_AXIS, job)?;
+        let product = slam_arm(self.vm, self.core, POKE_AXIS, self.job(wire, body)?)?;
+        self.accept(product)
+    }
+
+    fn job(&self, wire: Noun, body: Noun) -> Result<Noun, OutOfMemory> {
+        self.heap().tuple(&[self.heap().atom(self.event.saturating_add(1))?, wire, body])
+    }
+
+    fn accept(&mut self, product: Noun) -> Result<Noun, Crash> {
         let (effects, core) = (self.heap().cell(product).filter(|(_, core)| core.is_cell()))
             .ok_or_else(|| broken_contract("the poke's product is not [effects kernel]"))?;
-        (self.core, self.event) = (core, event);
+        (self.core, self.event) = (core, self.event.saturating_add(1));
         Ok(effects)
     }
 
@@ -152,8 +172,9 @@ impl<'vm> Kernel<'vm> {
             tang = heap.cons(leaf, tang)?;
         }
         let wire = heap.list(&[Noun::ZERO, Noun::term("arvo")])?;
-        let body = heap.cons(heap.cons(crash.mote(), tang)?, input)?;
-        self.apply(wire, body)
+        let job = self.job(wire, heap.cons(heap.cons(crash.mote(), tang)?, input)?)?;
+        let product = self.vm.muted(|vm| slam_arm(vm, self.core, POKE_AXIS, job))?;
+        self.accept(product)
     }
 }
 

@@ -2,9 +2,7 @@
 
 use std::time::SystemTime;
 
-use crate::{
-    COUNTER, DECREMENT, ENGINES, LOOP, PUPPET, RECURSION, Scratch, fletch, on_each_engine,
-};
+use crate::{COUNTER, ENGINES, LOOP, PUPPET, RECURSION, Scratch, fletch, on_each_engine};
 
 #[test]
 fn state_lasts_from_event_to_event() {
@@ -122,5 +120,6 @@ fn what_is_not_a_kernel_is_refused() {
     let dir = Scratch::new();
     dir.write("atom.nock", "[[1 5] 0]");
     dir.fletch(&["poke", "atom.nock", "0"]).fails("not a kernel");
-    dir.fletch(&["poke", DECREMENT, "0"]).fails("error: ");
+    dir.write("dud.nock", "[[1 [0 0 0 1 [1 5] 0 0] 0] 0]");
+    dir.fletch(&["poke", "dud.nock", "0"]).fails("is not [effects kernel]");
 }
