@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::ids::CoreId;
-use crate::{JetId, JetSpec};
+use crate::{JetId, JetSpec, Lowering};
 
 /// A core whose path would be longer than this is not registered.
 const LONGEST_PATH: usize = 1024;
@@ -130,7 +130,8 @@ impl Registry {
     }
 
     pub(crate) fn has_jet(&self, heap: &Heap, battery: Noun) -> bool {
-        self.with_battery(heap, battery).any(|id| self.cores[id.index()].jet.is_some())
+        let mut jets = self.with_battery(heap, battery).filter_map(|id| self.cores[id.index()].jet);
+        jets.any(|jet| self.jet(jet).lowering != Lowering::Nock)
     }
 
     pub(crate) fn is_root<V: View>(

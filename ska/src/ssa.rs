@@ -185,6 +185,8 @@ pub enum Routine {
     PushTrace,
     /// `subject formula`: the reference interpreter, for what is not worth compiling.
     Interpret,
+    /// `subject formula`: the same, unless that is a core and its arm, and has a jet.
+    TryJet,
 }
 
 impl Operation {

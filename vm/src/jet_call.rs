@@ -31,8 +31,11 @@ impl JetState {
 }
 
 impl Vm {
-    /// The product of a real core's one arm, if a jet gives it.
-    pub(crate) fn try_jet(&mut self, core: Noun) -> Result<Option<Noun>, Fault> {
+    /// The product of `formula`, if that is the one arm of `core` and a jet gives it.
+    pub(crate) fn try_jet(&mut self, core: Noun, formula: Noun) -> Result<Option<Noun>, Fault> {
+        if !self.heap.head(core).is_some_and(|battery| self.heap.equal(battery, formula)) {
+            return Ok(None);
+        }
         let Some(Binding { jet: id, tag }) = self.program.registry.bind(&self.heap, core) else {
             return Ok(None);
         };

@@ -62,9 +62,7 @@ impl Vm {
         } else if let Some(function) = self.promote(subject, formula)? {
             return Ok(Some(Step::Call(function)));
         }
-        let is_arm =
-            self.heap.head(subject).is_some_and(|battery| self.heap.equal(battery, formula));
-        Ok(if is_arm { self.try_jet(subject)?.map(Step::Done) } else { None })
+        Ok(self.try_jet(subject, formula)?.map(Step::Done))
     }
 
     /// Evaluates `formula`, as the last act of the frame at `mark`.

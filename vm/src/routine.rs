@@ -24,6 +24,11 @@ impl Vm {
             }
             (Routine::Scry, &[reference, path]) => return self.scry(reference, path),
             (Routine::Interpret, &[subject, formula]) => return self.eval(subject, formula),
+            (Routine::TryJet, &[subject, formula]) => {
+                return self
+                    .try_jet(subject, formula)?
+                    .map_or_else(|| self.eval(subject, formula), Ok);
+            }
             (Routine::StartClock, []) => return Ok(self.clock()),
             (Routine::GetTrace, []) => return Ok(trace),
             (Routine::PushTrace, &[tag, clue]) => {

@@ -37,8 +37,7 @@ impl Builder<'_> {
         if let Some(binding) = self.jet_for(known, subject) {
             return self.call_jet(binding, known, subject, dest);
         }
-        let may_be_jetted = self.program.registry.has_jet(self.heap, known);
-        if !self.knows_context(subject) && (may_be_jetted || !self.should_inline(known)) {
+        if self.may_have_jet(known) || !(self.knows_context(subject) || self.should_inline(known)) {
             return self.call_dynamic(formula, subject, dest);
         }
         self.call_nock(known, subject, dest)

@@ -8,7 +8,7 @@ use crate::Block;
 use crate::ids::{SockId, Sym};
 use crate::program::Source;
 use crate::sock::Sock;
-use crate::ssa::{Entry, Exit, Target, Test};
+use crate::ssa::{Entry, Exit, Routine, Target, Test};
 
 /// The link of this rank checks nothing, and so ends a formula's inline cache.
 const LAST_RANK: u32 = 12;
@@ -43,6 +43,11 @@ impl Builder<'_> {
         }
         match self.jet_for(formula, self.subject) {
             Some(binding) => self.call_jet(binding, formula, self.subject, Dest::Return),
+            None if self.may_have_jet(formula) => {
+                let args = [self.subject, self.symbols.constant(formula)];
+                let product = self.runtime(Routine::TryJet, &args);
+                self.deliver(product, Dest::Return)
+            }
             None => self.call_nock(formula, self.subject, Dest::Return),
         };
         if self.graph.enter(mismatch) {

@@ -75,9 +75,9 @@ impl Builder<'_> {
         });
         match outcome {
             Some(Outcome::Settled) => {}
-            Some(Outcome::Orphan) if !self.registers_late => {}
+            Some(Outcome::Orphan) if self.late_batteries.is_empty() => {}
             _ => {
-                self.registers_late = true;
+                self.late_batteries.push(self.symbols.battery(core));
                 self.runtime(Routine::Register, &[clue, core]);
             }
         }

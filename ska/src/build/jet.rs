@@ -16,6 +16,13 @@ impl Builder<'_> {
         self.program.registry.bind_in(self.heap, &mut self.symbols, subject)
     }
 
+    /// Whether some core with this battery has a jet, or will have been registered by now. Without
+    /// its jet an arm may never finish, so such a call is left to an entry, which sees the real core.
+    pub(super) fn may_have_jet(&self, battery: Noun) -> bool {
+        self.program.registry.has_jet(self.heap, battery)
+            || self.late_batteries.contains(&Some(battery))
+    }
+
     pub(super) fn call_jet(
         &mut self,
         binding: Binding,

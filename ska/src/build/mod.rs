@@ -38,8 +38,8 @@ pub(crate) struct Builder<'a> {
     knowledge: FxHashMap<(Sym, Detail), SockId>,
     /// How deep in the formula the walk is.
     depth: u32,
-    /// Whether some `%fast` hint so far was left to run time.
-    registers_late: bool,
+    /// For each `%fast` hint so far that was left to run time, its battery if that is known.
+    late_batteries: Vec<Option<Noun>>,
 }
 
 /// Where the product of a formula goes.
@@ -71,7 +71,7 @@ impl<'a> Builder<'a> {
             steps: 0,
             knowledge: FxHashMap::default(),
             depth: 0,
-            registers_late: false,
+            late_batteries: Vec::new(),
         }
     }
 

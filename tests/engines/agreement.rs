@@ -1,0 +1,82 @@
+//! Random formulas give the same product, or the same crash and trace, and print the same.
+//!
+//! `FLETCH_SEEDS` makes each test try that many.
+
+use std::ops::Range;
+
+use fletch::Engine;
+use fletch_vm::SWITCHES;
+
+use crate::formulas::Generator;
+use crate::machine::Machine;
+
+fn agree(machines: &mut [Machine], seeds: Range<u64>) {
+    let count = std::env::var("FLETCH_SEEDS")
+        .map_or(seeds.end - seeds.start, |count| count.parse().unwrap());
+    let mut oracle = Machine::new(Engine::Reference, |_| {});
+    let (mut products, mut traces) = (0, 0);
+    for seed in seeds.start..seeds.start + count {
+        let mut generator = Generator::new(seed, true);
+        let formula = generator.formula();
+        for subject in [(); 3].map(|()| generator.subject()) {
+            let expected = oracle.run(&subject, &formula);
+            products += u64::from(expected.result.is_ok());
+            traces += u64::from(expected.result.as_ref().is_err_and(|(_, trace)| trace != "0"));
+            for machine in &mut *machines {
+                assert_eq!(
+                    machine.run(&subject, &formula),
+                    expected,
+                    "{}, seed {seed}: {subject} {formula}",
+                    machine.name
+                );
+            }
+        }
+    }
+    assert!(products > count && traces > count / 10, "{products} products and {traces} traces");
+}
+
+#[test]
+fn bytecode() {
+    agree(
+        &mut [Machine::eager(Engine::Bytecode, |_| {}), Machine::new(Engine::Bytecode, |_| {})],
+        0..3000,
+    );
+}
+
+#[test]
+fn native_code_from_the_first_call() {
+    let mut machines = [Machine::eager(Engine::Jit, |_| {})];
+    agree(&mut machines, 1_000_000..1_000_600);
+    assert!(machines[0].vm.stats().native_functions > 600);
+}
+
+#[test]
+fn tiers_that_change_in_the_middle_of_loops() {
+    let mut machines = [true, false].map(|background| {
+        Machine::new(Engine::Jit, |config| {
+            config.jit_threshold = 3;
+            config.stress = !background;
+            config.disabled.extend((!background).then(|| "background-jit".into()));
+        })
+    });
+    agree(&mut machines, 2_000_000..2_000_600);
+    assert!(machines[1].vm.stats().native_functions > 100);
+}
+
+#[test]
+fn collection_at_every_safe_point() {
+    let mut machines = [Engine::Reference, Engine::Bytecode, Engine::Jit]
+        .map(|engine| Machine::eager(engine, |config| config.stress = true));
+    agree(&mut machines, 3_000_000..3_000_500);
+    assert!(machines.iter().all(|machine| machine.counter("collections") > 2000));
+}
+
+/// The formulas' jets have stand-ins for their Nock, so those stay on.
+#[test]
+fn each_optimisation_off() {
+    let switches = SWITCHES.into_iter().filter(|&switch| switch != "jets");
+    let machines = switches.map(|switch| {
+        Machine::eager(Engine::Bytecode, |config| config.disabled.push(switch.into()))
+    });
+    agree(&mut Vec::from_iter(machines), 4_000_000..4_000_500);
+}
