@@ -18,7 +18,6 @@ pub static FAMILY: Family = family!("parsers",
         "plug" [12, 13] HigherOrder => sequence(both),
         "pose" [12, 13] HigherOrder => pose,
         "sfix" [12, 13] HigherOrder => sequence(|_, first, _| Ok(first)),
-        "bend/fun" [12, 13, 30] HigherOrder => bend,
         "cold/fun" [6, 60, 61] HigherOrder => mapped(|_, constant, _| Ok(constant)),
         "comp/fun" [12, 13, 30] HigherOrder => comp,
         "cook/fun" [6, 60, 61] HigherOrder => mapped(|vm, gate, value| Ok(vm.slam(gate, value)?)),
@@ -30,6 +29,10 @@ pub static FAMILY: Family = family!("parsers",
         "shim/fun" [6, 60, 61] HigherOrder => shim,
         "stag/fun" [6, 60, 61] HigherOrder => mapped(both),
         "stew/fun" [6, 14] HigherOrder => stew,
+        // The source lets its gate answer `~`, and the Hoon parser relies on that. But the compiler
+        // drops that branch, since the default gate never does, so the Nock crashes. Like NockVM's,
+        // this jet follows the source, and every engine takes it.
+        "bend/fun" [12, 13, 30] Calling => bend,
         // The Hoon parses the first item a second time, for a default sample that it never uses.
         // That is exponential where repetitions nest, so every engine takes this jet.
         "stir/fun" [6, 60, 122, 123] Calling => stir,
