@@ -6,6 +6,7 @@
 mod corpus;
 
 mod builds;
+mod jets;
 mod prelude;
 mod probes;
 mod workloads;
