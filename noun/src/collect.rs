@@ -208,15 +208,28 @@ impl Heap {
         }
     }
 
-    pub(crate) fn schedule_collection(&self) {
+    fn schedule_collection(&self) {
+        let (collect_at, nursery) = self.schedule();
+        self.header().collect_at.store(collect_at, Relaxed);
+        self.header().least_frame.store(nursery, SeqCst);
+    }
+
+    /// Lowers the limits as the stack grows. It never raises them, so it cannot hide an interrupt.
+    pub(crate) fn hasten_collection(&self) {
+        let (collect_at, nursery) = self.schedule();
+        self.header().collect_at.fetch_min(collect_at, Relaxed);
+        self.header().least_frame.fetch_min(nursery, Relaxed);
+    }
+
+    /// The height at which the next collection may be due, and the size of the nursery.
+    fn schedule(&self) -> (u64, u64) {
         let collector = self.state.collector.borrow();
         let stranded = self.mark().0 - CODE_END - collector.run_bytes;
         let limit = self.budget().limit();
         let halvings = (stranded / STRANDED_PER_HALVING.min(limit / 32 + 1)).min(32);
         let nursery = (LARGEST_NURSERY.min(limit / 32) >> halvings).max(SMALLEST_NURSERY);
         let nursery = if collector.stress { 0 } else { nursery };
-        self.header().collect_at.store(collector.unseen() + nursery, Relaxed);
-        self.header().least_frame.store(nursery, SeqCst);
+        (collector.unseen() + nursery, nursery)
     }
 
     fn kept_bytes(&self) -> u64 {

@@ -62,6 +62,7 @@ impl Heap {
         let heap = Heap { base: state.mapping.base(), state: Box::new(state) };
         heap.header().top.set(CODE_END);
         heap.make_room().map_err(io::Error::other)?;
+        heap.settle();
         Ok(heap)
     }
 
@@ -206,9 +207,7 @@ impl Heap {
     /// Raises the ceiling above the top of the stack.
     #[cold]
     pub fn make_room(&self) -> Result<(), OutOfMemory> {
-        self.raise_ceiling(0)?;
-        self.schedule_collection();
-        Ok(())
+        self.raise_ceiling(0)
     }
 
     #[cold]
@@ -217,6 +216,7 @@ impl Heap {
         let height = (self.mark().0 - CODE_END + Region::STEP).saturating_add(bytes);
         stack.grant(mapping, budget, height)?;
         self.header().ceiling.set(CODE_END + height);
+        self.hasten_collection();
         Ok(())
     }
 
