@@ -25,7 +25,7 @@ impl Program {
     /// Reads `path`: noun text if its name ends in `.nock`, and otherwise a jam.
     pub fn read(path: &Path) -> Result<Program, Error> {
         let bytes = files::read(path)?;
-        if !has_extension(path, "nock") {
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nock")) {
             return Ok(Program::from_jam(path, bytes));
         }
         let text = String::from_utf8(bytes)

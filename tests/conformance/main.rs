@@ -7,6 +7,7 @@ mod corpus;
 
 mod builds;
 mod jets;
+mod kernels;
 mod prelude;
 mod probes;
 mod workloads;

@@ -49,7 +49,7 @@ impl Session {
 
     /// The trap in `file`, which is built first if it is Hoon.
     pub fn program(&mut self, file: &Path, mode: Mode) -> Result<Program, Error> {
-        if file.extension().is_none_or(|extension| extension != "hoon") {
+        if file.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("hoon")) {
             return Program::read(file);
         }
         let sources = Sources::around(file)?;
