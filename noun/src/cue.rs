@@ -1,5 +1,7 @@
 //! Hoon's `+cue`: a noun from its jam.
+#![allow(unsafe_code)]
 
+use crate::layout::{CELL_BYTES, CELL_TAG};
 use crate::{Heap, Noun, OutOfMemory};
 
 /// Why some bytes are not a jam. Positions count bits from the start.
@@ -28,47 +30,56 @@ pub enum CueError {
 impl Heap {
     /// The noun that `jam` spells. Any number of zero bytes may follow it.
     pub fn cue(&self, jam: &[u8]) -> Result<Noun, CueError> {
+        let mark = self.mark();
+        // After an error, no handle to anything above the mark is left.
+        self.decode(jam).inspect_err(|_| self.header().top.set(mark.0))
+    }
+
+    fn decode(&self, jam: &[u8]) -> Result<Noun, CueError> {
         let last = jam.iter().rposition(|&byte| byte != 0).ok_or(CueError::Empty)?;
         let bits = Bits { bytes: jam, len: jam.len() as u64 * 8 };
-        let mut seen = Seen::new(bits);
-        // Each unfinished cell's place in `seen.cells`, and its head once that is known.
-        let mut open: Vec<(usize, Noun)> = Vec::new();
+        let mut seen = Seen::new(self, bits);
+        // Each unfinished cell's offset, and its head once that is known.
+        let mut open: Vec<(u64, Noun)> = Vec::new();
         let mut at = 0;
         loop {
             let start = at;
             if start >= bits.len {
                 return Err(CueError::Truncated(start));
             }
-            let window = bits.window(start);
+            let window = bits.glimpse(start);
             let mut noun = if window & 3 == 1 {
-                self.push_scratch(&mut open, (seen.cells.len(), Noun::NONE))?;
                 seen.mark(start);
-                self.push_scratch(&mut seen.cells, Noun::NONE)?;
+                let offset = self.allocate(CELL_BYTES)?;
+                // SAFETY: just allocated. No handle to it gets out until it is written again.
+                unsafe { self.write_cell(offset, 0, Noun::NONE, Noun::NONE) };
+                self.push_scratch(&mut open, (offset, Noun::NONE))?;
                 at += 2;
                 continue;
             } else if window & 1 == 0 {
-                let (from, len) = bits.extent(start, 1, window)?;
-                at = from + len;
+                let number;
+                (number, at) = bits.number(start, 1, window)?;
                 seen.mark(start);
-                if len < 64 {
-                    Noun::direct(bits.field(from, len))
-                } else {
-                    let atom = self.cue_long_atom(bits, from, len)?;
-                    self.push_scratch(&mut seen.long_atoms, (start, atom))?;
-                    atom
+                match number {
+                    Number::Short(value) => Noun::direct(value),
+                    Number::Long { from } => {
+                        let atom = self.cue_long_atom(bits, from, at - from)?;
+                        self.push_scratch(&mut seen.long_atoms, (start, atom))?;
+                        atom
+                    }
                 }
             } else {
-                let (from, len) = bits.extent(start, 2, window)?;
-                at = from + len;
-                let earlier = if len < 64 { seen.get(bits.field(from, len)) } else { None };
+                let number;
+                (number, at) = bits.number(start, 2, window)?;
+                let earlier = if let Number::Short(to) = number { seen.get(to) } else { None };
                 earlier.ok_or(CueError::BadReference(start))?
             };
             loop {
                 match open.last_mut() {
                     Some((_, head @ Noun::NONE)) => break *head = noun,
-                    Some(&mut (place, head)) => {
-                        noun = self.cons(head, noun)?;
-                        seen.cells[place] = noun;
+                    Some(&mut (offset, head)) => {
+                        // SAFETY: this is the room that was allocated when the cell was opened.
+                        noun = unsafe { self.write_cell(offset, 0, head, noun) };
                         open.pop();
                     }
                     None if at > last as u64 * 8 + u64::from(jam[last].ilog2()) => return Ok(noun),
@@ -90,6 +101,15 @@ impl Heap {
     }
 }
 
+/// What `+mat` wrote.
+enum Number {
+    /// Of fewer than 64 bits.
+    Short(u64),
+    Long {
+        from: u64,
+    },
+}
+
 /// The input, which reads as zeros past its end.
 #[derive(Clone, Copy)]
 struct Bits<'jam> {
@@ -98,6 +118,16 @@ struct Bits<'jam> {
 }
 
 impl Bits<'_> {
+    /// At least 57 of the bits that start at `at`, in one load.
+    #[inline(always)]
+    fn glimpse(self, at: u64) -> u64 {
+        let from = (at / 8) as usize;
+        match self.bytes.get(from..from + 8) {
+            Some(chunk) => u64::from_le_bytes(chunk.try_into().expect("8 bytes")) >> (at % 8),
+            None => self.window(at),
+        }
+    }
+
     /// The 64 bits that start at `at`.
     #[inline(always)]
     fn window(self, at: u64) -> u64 {
@@ -120,34 +150,52 @@ impl Bits<'_> {
         self.window(at) & ((1 << len) - 1)
     }
 
-    /// The position and length of the number that `+mat` wrote after the `tag` bits at `start`,
-    /// where the input reads as `window`.
+    /// The number after the `tag` bits at `start`, whose glimpse is `window`, and where it ends.
     #[inline(always)]
-    fn extent(self, start: u64, tag: u64, window: u64) -> Result<(u64, u64), CueError> {
-        let zeros = u64::from((window >> tag).trailing_zeros());
-        let (from, top) = (start + tag + zeros + 1, zeros.saturating_sub(1));
-        let low = match zeros {
-            0..32 => window >> (tag + zeros + 1),
-            32..64 => self.window(from),
-            _ if start + 64 > self.len => return Err(CueError::Truncated(start)),
-            _ => return Err(CueError::BadLength(start)),
-        };
-        let len = u64::from(zeros != 0) << top | low & ((1 << top) - 1);
-        if from + top + len > self.len {
+    fn number(self, start: u64, tag: u64, window: u64) -> Result<(Number, u64), CueError> {
+        // Nearly every number has fewer than 32 bits, and so lies within the glimpse.
+        let zeros = u64::from((window >> tag | 1 << 6).trailing_zeros());
+        let (prefix, len) = length(zeros, window >> (tag + zeros + 1));
+        let end = start + tag + prefix + len;
+        if zeros == 6 || end > self.len {
+            return self.long_number(start, tag);
+        }
+        Ok((Number::Short(window >> (tag + prefix) & ((1 << len) - 1)), end))
+    }
+
+    #[inline(never)]
+    fn long_number(self, start: u64, tag: u64) -> Result<(Number, u64), CueError> {
+        let zeros = u64::from(self.window(start + tag).trailing_zeros());
+        if zeros == 64 && start + tag + 64 <= self.len {
+            return Err(CueError::BadLength(start));
+        }
+        let (prefix, len) = length(zeros.min(63), self.window(start + tag + zeros + 1));
+        let from = start + tag + prefix;
+        if from + len > self.len {
             return Err(CueError::Truncated(start));
         }
-        Ok((from + top, len))
+        let number =
+            if len < 64 { Number::Short(self.field(from, len)) } else { Number::Long { from } };
+        Ok((number, from + len))
     }
+}
+
+/// The size and value of a length: `zeros` 0s and a 1, then its bits but the top one, from `rest`.
+#[inline(always)]
+fn length(zeros: u64, rest: u64) -> (u64, u64) {
+    let top = 1 << zeros >> 1;
+    ((2 * zeros).max(1), top | rest & (top.max(1) - 1))
 }
 
 /// The nouns that a back-reference may name, found by position without hashing.
 ///
-/// A cell starts with a 1 and an atom with a 0, so the marks and the input together count the cells
-/// before any position. Short atoms are simply read again.
-struct Seen<'jam> {
-    bits: Bits<'jam>,
+/// Cells are allocated as they start, and a long atom is the last noun to start in its block, so the
+/// cells of a block lie in a row. A cell starts with a 1 and an atom with a 0, so the marks and the
+/// input together tell which of them is meant. Short atoms are simply read again.
+struct Seen<'a> {
+    heap: &'a Heap,
+    bits: Bits<'a>,
     blocks: Vec<Block>,
-    cells: Vec<Noun>,
     long_atoms: Vec<(u64, Noun)>,
 }
 
@@ -155,21 +203,21 @@ struct Seen<'jam> {
 #[derive(Clone, Copy)]
 struct Block {
     starts: u64,
-    cells_before: usize,
+    first_cell: u64,
 }
 
-impl<'jam> Seen<'jam> {
-    fn new(bits: Bits<'jam>) -> Self {
+impl<'a> Seen<'a> {
+    fn new(heap: &'a Heap, bits: Bits<'a>) -> Self {
         let blocks = Vec::with_capacity(bits.len.div_ceil(64) as usize);
-        Seen { bits, blocks, cells: Vec::new(), long_atoms: Vec::new() }
+        Seen { heap, bits, blocks, long_atoms: Vec::new() }
     }
 
-    /// Notes that a noun starts at `at`, which is past all earlier marks.
+    /// Notes that the next noun to be allocated starts at `at`, past all earlier marks.
     #[inline(always)]
     fn mark(&mut self, at: u64) {
         let index = (at / 64) as usize;
         while self.blocks.len() <= index {
-            self.blocks.push(Block { starts: 0, cells_before: self.cells.len() });
+            self.blocks.push(Block { starts: 0, first_cell: self.heap.mark().0 });
         }
         self.blocks[index].starts |= 1 << (at % 64);
     }
@@ -179,14 +227,15 @@ impl<'jam> Seen<'jam> {
     fn get(&self, at: u64) -> Option<Noun> {
         let bit = 1 << (at % 64);
         let block = self.blocks.get((at / 64) as usize).filter(|block| block.starts & bit != 0)?;
-        let cell_starts = block.starts & self.bits.window(at & !63);
+        let cell_starts = block.starts & self.bits.glimpse(at & !63);
         if cell_starts & bit != 0 {
-            let place = block.cells_before + (cell_starts & (bit - 1)).count_ones() as usize;
-            return Some(self.cells[place]).filter(|&cell| cell != Noun::NONE);
+            let earlier = u64::from((cell_starts & (bit - 1)).count_ones());
+            let cell = Noun((block.first_cell + earlier * CELL_BYTES) | CELL_TAG);
+            return (self.heap.head(cell) != Some(Noun::NONE)).then_some(cell);
         }
-        match self.bits.extent(at, 1, self.bits.window(at)).ok()? {
-            (from, len @ 0..64) => Some(Noun::direct(self.bits.field(from, len))),
-            _ => {
+        match self.bits.number(at, 1, self.bits.glimpse(at)).ok()?.0 {
+            Number::Short(value) => Some(Noun::direct(value)),
+            Number::Long { .. } => {
                 let place = self.long_atoms.binary_search_by_key(&at, |&(start, _)| start).ok()?;
                 Some(self.long_atoms[place].1)
             }
