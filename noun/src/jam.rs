@@ -18,23 +18,26 @@ impl Heap {
             let mut key = if let Some(value) = noun.as_direct() {
                 jam.write_direct(value)?;
                 Key(noun.bits())
-            } else if let Some(id) = jam.visited.get(noun) {
-                jam.write_reference(id)?
-            } else if let Some(head) = self.head(noun) {
-                let start = jam.out.len();
-                self.push_scratch(&mut open, OpenCell { cell: noun, start, head: Key::NONE })?;
-                jam.out.write(0b01, 2)?;
-                noun = head;
-                continue;
             } else {
-                jam.write_indirect(noun)?
+                let visit = jam.visited.place(noun);
+                match (jam.visited.ids[visit], self.cell(noun)) {
+                    (0, Some((head, tail))) => {
+                        let cell = OpenCell { visit, start: jam.out.len(), head: Key::NONE, tail };
+                        self.push_scratch(&mut open, cell)?;
+                        jam.out.write(0b01, 2)?;
+                        noun = head;
+                        continue;
+                    }
+                    (0, None) => jam.write_indirect(noun, visit)?,
+                    (id, _) => jam.write_reference(id)?,
+                }
             };
             noun = loop {
                 match open.last_mut() {
                     None => return jam.out.finish(),
-                    Some(OpenCell { cell, head: head @ Key::NONE, .. }) => {
+                    Some(OpenCell { head: head @ Key::NONE, tail, .. }) => {
                         *head = key;
-                        break self.tail(*cell).expect("only cells are opened");
+                        break *tail;
                     }
                     Some(&mut cell) => {
                         key = jam.close(cell, key)?;
@@ -68,9 +71,10 @@ impl Key {
 
 #[derive(Clone, Copy)]
 struct OpenCell {
-    cell: Noun,
+    visit: usize,
     start: u64,
     head: Key,
+    tail: Noun,
 }
 
 struct Distinct {
@@ -118,10 +122,10 @@ impl<'heap> Jam<'heap> {
         self.out.write_number(ATOM, value)
     }
 
-    fn write_indirect(&mut self, atom: Noun) -> Result<Key, OutOfMemory> {
+    fn write_indirect(&mut self, atom: Noun, visit: usize) -> Result<Key, OutOfMemory> {
         let (words, new) = (self.heap.indirect_words(atom), self.next_id()?);
         let id = *self.indirect_atoms.entry(words).or_insert(new);
-        self.visited.set(atom, id);
+        self.visited.ids[visit] = id;
         if id != new {
             return self.write_reference(id);
         }
@@ -150,7 +154,7 @@ impl<'heap> Jam<'heap> {
             Some(next) if next.halves == halves => later_half as Id + 1,
             Some(_) => *self.cells.entry(halves).or_insert(new),
         };
-        self.visited.set(open.cell, id);
+        self.visited.ids[open.visit] = id;
         if id != new {
             self.out.rewind(open.start);
             return self.write_reference(id);
@@ -165,37 +169,36 @@ impl<'heap> Jam<'heap> {
     }
 }
 
-/// The id of each reference met so far. Neighbours in the heap are neighbours here too.
+/// The id of each reference met so far, or 0. Neighbours in the heap are neighbours here too.
 #[derive(Default)]
 struct Visited {
-    places: FxHashMap<u64, usize>,
-    pages: Vec<[Id; Visited::PAGE as usize]>,
+    pages: FxHashMap<u64, usize>,
+    last_page: Option<(u64, usize)>,
+    ids: Vec<Id>,
 }
 
 impl Visited {
     const PAGE: u64 = 64;
 
-    /// Nothing in the heap is smaller than a cell, so no two references share an entry.
+    /// Where `ids` has the id of `noun`.
     #[inline(always)]
-    fn locate(noun: Noun) -> (u64, usize) {
+    fn place(&mut self, noun: Noun) -> usize {
+        // Nothing in the heap is smaller than a cell, so no two references share an index.
         let index = noun.offset() / CELL_BYTES;
-        (index / Visited::PAGE, (index % Visited::PAGE) as usize)
+        let start = match self.last_page {
+            Some((page, start)) if page == index / Visited::PAGE => start,
+            _ => self.turn_to(index / Visited::PAGE),
+        };
+        start + (index % Visited::PAGE) as usize
     }
 
-    #[inline(always)]
-    fn get(&self, noun: Noun) -> Option<Id> {
-        let (page, entry) = Visited::locate(noun);
-        Some(self.pages[*self.places.get(&page)?][entry]).filter(|&id| id != 0)
-    }
-
-    #[inline(always)]
-    fn set(&mut self, noun: Noun, id: Id) {
-        let (page, entry) = Visited::locate(noun);
-        let place = *self.places.entry(page).or_insert_with(|| {
-            self.pages.push([0; _]);
-            self.pages.len() - 1
-        });
-        self.pages[place][entry] = id;
+    fn turn_to(&mut self, page: u64) -> usize {
+        let start = *self.pages.entry(page).or_insert(self.ids.len());
+        if start == self.ids.len() {
+            self.ids.extend([0; Visited::PAGE as usize]);
+        }
+        self.last_page = Some((page, start));
+        start
     }
 }
 
@@ -238,8 +241,12 @@ impl BitWriter<'_> {
     fn write_length(&mut self, (tag, tag_len): Tag, len: u64) -> Result<(), OutOfMemory> {
         let zeros = bit_len(len);
         let top = zeros.saturating_sub(1);
-        self.write(tag | 1 << (tag_len + zeros), tag_len + zeros + 1)?;
-        self.write(len & !(1 << top), top)
+        let (marker, low) = (tag_len + zeros, len & !(1 << top));
+        if marker + top < 64 {
+            return self.write(tag | (low << 1 | 1) << marker, marker + 1 + top);
+        }
+        self.write(tag | 1 << marker, marker + 1)?;
+        self.write(low, top)
     }
 
     #[inline(always)]
