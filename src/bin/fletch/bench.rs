@@ -47,14 +47,16 @@ fn measure(
     program: &Program,
     arg: Option<&str>,
 ) -> Result<Measurement, Stop> {
+    // Otherwise compilation has a thread of its own, and overlaps the running.
+    let compiles_in_turn = session.settings.disabled.iter().any(|name| name == "background-jit");
     let start = Instant::now();
     let vm = session.vm()?;
     let job = Job::load(vm.heap(), program, arg)?;
     let load = start.elapsed();
     let product = job.run(vm)?;
     let (total, stats) = (start.elapsed(), vm.stats());
-    // Compilation has a thread of its own, so it overlaps the running.
-    let run = total.saturating_sub(load + stats.analysis_time);
+    let waited_to_compile = if compiles_in_turn { stats.compile_time } else { Duration::ZERO };
+    let run = total.saturating_sub(load + stats.analysis_time + waited_to_compile);
     let measurement = Measurement {
         engine,
         times: [load, stats.analysis_time, stats.compile_time, run, total],

@@ -83,7 +83,7 @@ impl Session {
 pub fn describe(crash: &Crash) -> String {
     match (&crash.fault, watchdog::reason()) {
         (Fault::Interrupted, Some(reason)) => format!("{reason}{}", crash.trace),
-        (Fault::OutOfMemory, _) => format!("out of memory; --memory sets the limit{}", crash.trace),
+        (Fault::OutOfMemory, _) => format!("{crash}; --memory sets the limit"),
         _ => crash.to_string(),
     }
 }
