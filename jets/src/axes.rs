@@ -9,9 +9,9 @@ use crate::operands::words;
 
 pub static FAMILY: Family = family!("axes",
     "k.138/one" {
-        "cap" [6] Pure => cap,
-        "mas" [6] Pure => mas,
-        "peg" [12, 13] Pure => peg,
+        "cap" [6] Inline(Cap) => cap,
+        "mas" [6] Inline(Mas) => mas,
+        "peg" [12, 13] Inline(Peg) => peg,
     }
 );
 

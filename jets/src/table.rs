@@ -8,14 +8,18 @@ use fletch_noun::Noun;
 /// axes of the core, as an array. `Kind` is a variant of [`Body`](fletch_vm::Body).
 macro_rules! family {
     ($name:literal $(, $parent:literal {
-        $($label:literal $axes:tt $kind:ident $(($prim:ident))? => $function:expr,)*
+        $($label:literal $axes:tt $kind:ident $(($inline:expr))? => $function:expr,)*
     })*) => {
         fletch_vm::Family {
             name: $name,
             jets: &[$($(fletch_vm::Jet {
                 path: concat!($parent, "/", $label),
                 args: &$axes,
-                body: fletch_vm::Body::$kind($(fletch_vm::Prim::$prim,)? |context, args| {
+                body: fletch_vm::Body::$kind($({
+                    #[allow(unused_imports)]
+                    use fletch_vm::{BlockOp::*, Prim::*};
+                    $inline
+                },)? |context, args| {
                     $function(context, $crate::table::one_for_each($axes, args))
                 }),
             },)*)*],

@@ -63,10 +63,84 @@ impl Emitter<'_> {
             Prim::Con => return self.builder.ins().bor(a, b),
             Prim::Dis => return self.builder.ins().band(a, b),
             Prim::Mix => return self.builder.ins().bxor(a, b),
+            Prim::Cap | Prim::Mas => {
+                let is_root = self.builder.ins().icmp_imm_u(
+                    IntCC::UnsignedLessThan,
+                    a,
+                    Noun::direct(2).bits() as i64,
+                );
+                self.leave_if(is_root, slow);
+                // The top two bits are the first step, and `rest` is the number of those below them.
+                let rest = self.below_top(a, 2);
+                let step = self.builder.ins().ushr(a, rest);
+                if prim == Prim::Cap {
+                    return self.builder.ins().iadd(step, step);
+                }
+                let excess = self.builder.ins().iadd_imm_s(step, -1);
+                let excess = self.builder.ins().ishl(excess, rest);
+                return self.builder.ins().isub(a, excess);
+            }
+            Prim::Peg => {
+                for axis in [a, b] {
+                    let is_zero = self.is_word(axis, 0);
+                    self.leave_if(is_zero, slow);
+                }
+                let (outer, depth) = (self.builder.ins().iadd_imm_s(a, -2), self.below_top(b, 2));
+                let shifted = self.shift_left(outer, depth, slow);
+                let sum = self.builder.ins().iadd(shifted, b);
+                (sum, self.compare(IntCC::UnsignedLessThan, sum, b))
+            }
+            Prim::Shl => {
+                let bits = self.bit_count(operands[1], slow);
+                return self.shift_left(a, bits, slow);
+            }
+            Prim::Shr => {
+                let bits = self.bit_count(operands[1], slow);
+                let shifted = self.builder.ins().ushr(a, bits);
+                return self.builder.ins().band_imm_s(shifted, -2);
+            }
+            Prim::Low => {
+                let (bits, ones) = (self.bit_count(operands[1], slow), self.word(!1));
+                let high = self.builder.ins().ishl(ones, bits);
+                return self.builder.ins().band_not(a, high);
+            }
+            Prim::Bits => {
+                let marked = self.builder.ins().bor_imm_u(a, 1);
+                let bits = self.below_top(marked, 1);
+                return self.builder.ins().iadd(bits, bits);
+            }
             Prim::Lth | Prim::Lte | Prim::Gth | Prim::Gte => unreachable!("{prim:?} is a branch"),
         };
         self.leave_if(failed, slow);
         result
+    }
+
+    /// How many bits of `word` lie below its `top` most significant ones.
+    fn below_top(&mut self, word: Value, top: u64) -> Value {
+        let (width, zeros) = (self.word(64 - top), self.builder.ins().clz(word));
+        self.builder.ins().isub(width, zeros)
+    }
+
+    /// The value of `count`, going to `slow` if a word cannot be shifted by it.
+    fn bit_count(&mut self, count: Number, slow: Block) -> Value {
+        if let Some(bits @ 0..64) = count.constant.and_then(Noun::as_direct) {
+            return self.word(bits);
+        }
+        let too_many = self.builder.ins().icmp_imm_u(
+            IntCC::UnsignedGreaterThan,
+            count.word,
+            Noun::direct(63).bits() as i64,
+        );
+        self.leave_if(too_many, slow);
+        self.builder.ins().ushr_imm_u(count.word, 1)
+    }
+
+    fn shift_left(&mut self, word: Value, bits: Value, slow: Block) -> Value {
+        let shifted = self.builder.ins().ishl(word, bits);
+        let back = self.builder.ins().ushr(shifted, bits);
+        let overflowed = self.compare(IntCC::NotEqual, back, word);
+        self.leave_if(overflowed, slow);
+        shifted
     }
 
     fn divide(&mut self, wants_remainder: bool, a: Value, b: Number, slow: Block) -> Value {

@@ -164,13 +164,17 @@ impl Lowering<'_, '_> {
                 self.code.leave_if(atom, self.fail);
                 args[0]
             }
-            Operation::Prim(prim, routine) => {
+            Operation::Prim(prim, _) | Operation::Try(prim) => {
                 let (numbers, slow, done) =
                     (numbers(&inst.args, &args), self.code.cold_block(), self.code.block(1));
                 self.code.require_direct(&numbers, slow);
                 let result = self.code.arithmetic(prim, &numbers, slow);
                 self.code.jump(done, &[result]);
-                let result = self.slow_primitive(slow, routine, &inst.args);
+                self.code.enter(slow);
+                let result = match inst.operation {
+                    Operation::Prim(_, routine) => self.slow_primitive(routine, &inst.args),
+                    _ => self.code.word(Noun::NONE.bits()),
+                };
                 self.code.jump(done, &[result]);
                 self.code.enter(done)[0]
             }
@@ -261,6 +265,14 @@ impl Lowering<'_, '_> {
                 self.code.branch(both_references, slow, no);
                 self.code.enter(slow);
                 let args = self.operands(operands);
+                if operands[1].constant().is_some() {
+                    // A core that was built at run time is linked to its twin by the first comparison.
+                    let meta = self.code.address(args[0]);
+                    let meta = self.code.builder.ins().band_imm_s(meta, !TAG_MASK as i64);
+                    let link = self.code.load(meta, 0);
+                    let linked = self.code.compare(IntCC::Equal, link, args[1]);
+                    self.code.leave_if(linked, yes);
+                }
                 // A plain call is cheaper to make, but would cost a leaf its registers.
                 match self.is_leaf {
                     true => self.code.call(
@@ -276,7 +288,8 @@ impl Lowering<'_, '_> {
                 self.code.require_direct(&numbers(operands, args), slow);
                 let holds = self.code.comparison(prim, args[0], args[1]);
                 self.code.branch(holds, yes, no);
-                let flag = self.slow_primitive(slow, routine, operands);
+                self.code.enter(slow);
+                let flag = self.slow_primitive(routine, operands);
                 self.code.is_word(flag, Noun::YES.bits())
             }
         };
@@ -304,8 +317,7 @@ impl Lowering<'_, '_> {
         self.switch(noun, high, default);
     }
 
-    fn slow_primitive(&mut self, slow: Block, routine: RoutineId, operands: &[Operand]) -> Value {
-        self.code.enter(slow);
+    fn slow_primitive(&mut self, routine: RoutineId, operands: &[Operand]) -> Value {
         let operands = self.operands(operands);
         let (routine, count) =
             (self.code.word(routine.0.into()), self.code.word(operands.len() as u64));

@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use crate::layout::CODE_END;
 use crate::mug::cached;
 use crate::{Heap, Noun};
 
@@ -74,7 +75,10 @@ impl Heap {
         let (a_mug, b_mug) = (cached(a_meta), cached(b_meta));
         if a == b {
             Glance::Decided(true)
-        } else if (a_mug != b_mug && a_mug != 0 && b_mug != 0) || a.is_cell() != b.is_cell() {
+        } else if (a_mug != b_mug && a_mug != 0 && b_mug != 0)
+            || a.is_cell() != b.is_cell()
+            || (a.0 | b.0) < CODE_END
+        {
             Glance::Decided(false)
         } else if a.is_cell() {
             Glance::Cells(a, b)
@@ -96,7 +100,7 @@ impl Heap {
     /// Records that two references are equal. The code space holds no duplicates, so the younger
     /// is always on the stack.
     #[inline(always)]
-    fn link(&self, a: Noun, b: Noun) {
+    pub(crate) fn link(&self, a: Noun, b: Noun) {
         let (a, b) = (self.follow(a), self.follow(b));
         let ((older, older_meta), (younger, younger_meta)) =
             if a.0.0 < b.0.0 { (a, b) } else { (b, a) };

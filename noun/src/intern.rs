@@ -7,11 +7,11 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use crate::atom::ATOM_HEADER_BYTES;
 use crate::heap::State;
 use crate::layout::{CELL_BYTES, CELL_TAG, CODE_START, INDIRECT_TAG};
-use crate::mug::mug_of_cell;
 use crate::{Heap, Noun, OutOfMemory};
 
 const FIRST_CAPACITY: usize = 1 << 10;
@@ -36,40 +36,51 @@ struct Slot {
 
 impl Default for Interner {
     fn default() -> Interner {
-        Interner { slots: Vec::new(), len: 0, end: CODE_START }
+        Interner { slots: vec![Slot::default(); FIRST_CAPACITY], len: 0, end: CODE_START }
     }
 }
 
+/// What to do about a noun that is not in the code space.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Absent {
+    Add,
+    GiveUp,
+}
+
+/// The interned noun, unless it was absent and not added.
+type Found = Result<Option<Noun>, OutOfMemory>;
+
 impl Interner {
     #[inline(always)]
-    fn cell(&mut self, heap: &Heap, head: Noun, tail: Noun) -> Result<Noun, OutOfMemory> {
+    fn cell(&mut self, heap: &Heap, head: Noun, tail: Noun, absent: Absent) -> Found {
         let matches = |other| heap.cell(other) == Some((head, tail));
         let add = |interner: &mut Interner| {
-            let meta = u64::from(mug_of_cell(heap.mug(head), heap.mug(tail))) << 1;
+            let offset = interner.allocate(heap, CELL_BYTES)?;
             // SAFETY: just allocated.
-            interner
-                .allocate(heap, CELL_BYTES)
-                .map(|offset| unsafe { heap.write_cell(offset, meta, head, tail) })
+            Ok(unsafe { heap.write_cell(offset, 0, head, tail) })
         };
         let end_of = |half: Noun| if half.is_cell() { half.offset() + CELL_BYTES } else { 0 };
         match end_of(head).max(end_of(tail)) {
             0 => {}
-            next if next == self.end => return add(self),
+            next if next == self.end => {
+                return (absent == Absent::Add).then(|| add(self)).transpose();
+            }
             next => {
                 let neighbour = Noun(next | CELL_TAG);
                 if matches(neighbour) && heap.note(neighbour) != ATOM_NOTE {
-                    return Ok(neighbour);
+                    return Ok(Some(neighbour));
                 }
             }
         }
-        // Not the mug: those of a long, uniform list fall into a cycle.
-        self.find_or_add(heap, (FxBuildHasher.hash_one((head, tail)) as u32).max(1), matches, add)
+        // Not the mug, which is dearer, and falls into a cycle along a long, uniform list.
+        let key = (FxBuildHasher.hash_one((head, tail)) as u32).max(1);
+        self.find(heap, key, matches, (absent == Absent::Add).then_some(add))
     }
 
-    fn atom(&mut self, heap: &Heap, atom: Noun) -> Result<Noun, OutOfMemory> {
+    fn atom(&mut self, heap: &Heap, atom: Noun, absent: Absent) -> Found {
         let (words, mug) = (heap.indirect_words(atom), heap.mug(atom));
         let matches = |other: Noun| other.is_atom() && heap.indirect_words(other) == words;
-        self.find_or_add(heap, mug, matches, |interner| {
+        let add = |interner: &mut Interner| {
             let offset = interner.allocate(heap, ATOM_HEADER_BYTES + size_of_val(words) as u64)?;
             let meta = u64::from(ATOM_NOTE) << 32 | u64::from(mug) << 1;
             // SAFETY: just allocated.
@@ -79,7 +90,8 @@ impl Interner {
                     .copy_from_nonoverlapping(words.as_ptr(), words.len());
             }
             Ok(Noun(offset | INDIRECT_TAG))
-        })
+        };
+        self.find(heap, mug, matches, (absent == Absent::Add).then_some(add))
     }
 
     #[inline(always)]
@@ -92,24 +104,28 @@ impl Interner {
         Ok(std::mem::replace(&mut self.end, CODE_START + needed))
     }
 
-    /// The noun in the table with `key` that `matches`. If there is none, `add` makes it.
+    /// The noun in the table with `key` that `matches`. If there is none, `add` may make it.
     #[inline(always)]
-    fn find_or_add(
+    fn find(
         &mut self,
         heap: &Heap,
         key: u32,
         matches: impl Fn(Noun) -> bool,
-        add: impl FnOnce(&mut Interner) -> Result<Noun, OutOfMemory>,
-    ) -> Result<Noun, OutOfMemory> {
+        add: Option<impl FnOnce(&mut Interner) -> Result<Noun, OutOfMemory>>,
+    ) -> Found {
+        let index = self.probe(key, matches);
+        let (0, Some(add)) = (self.slots[index].key, add) else {
+            return Ok(Some(self.slots[index])
+                .filter(|slot| slot.key != 0)
+                .map(|slot| Noun(slot.word.into())));
+        };
         if self.len * 8 >= self.slots.len() * 5 {
             self.grow(heap)?;
         }
-        let index = self.probe(key, matches);
-        if self.slots[index].key == 0 {
-            self.slots[index] = Slot { key, word: add(self)?.0 as u32 };
-            self.len += 1;
-        }
-        Ok(Noun(self.slots[index].word.into()))
+        let (noun, index) = (add(self)?, self.probe(key, |_| false));
+        self.slots[index] = Slot { key, word: noun.0 as u32 };
+        self.len += 1;
+        Ok(Some(noun))
     }
 
     /// The slot of the noun with `key` that `matches`, or else the vacant one where it belongs.
@@ -128,7 +144,7 @@ impl Interner {
 
     #[cold]
     fn grow(&mut self, heap: &Heap) -> Result<(), OutOfMemory> {
-        let capacity = (self.slots.len() * 4).max(FIRST_CAPACITY);
+        let capacity = self.slots.len() * 4;
         heap.budget().charge(((capacity - self.slots.len()) * size_of::<Slot>()) as u64)?;
         for slot in std::mem::replace(&mut self.slots, vec![Slot::default(); capacity]) {
             if slot.key != 0 {
@@ -145,13 +161,27 @@ impl Heap {
     #[inline]
     pub fn intern(&self, noun: Noun) -> Result<Noun, OutOfMemory> {
         let noun = self.oldest(noun);
-        if noun.is_interned() { Ok(noun) } else { self.intern_new(noun) }
+        if noun.is_interned() {
+            Ok(noun)
+        } else {
+            Ok(self.twin(noun, Absent::Add)?.expect("it was added"))
+        }
     }
 
-    fn intern_new(&self, mut noun: Noun) -> Result<Noun, OutOfMemory> {
+    /// The copy of `noun` in the code space, if there is one already.
+    #[inline]
+    pub fn find_interned(&self, noun: Noun) -> Option<Noun> {
+        if noun.is_interned() {
+            Some(noun)
+        } else {
+            self.twin(noun, Absent::GiveUp).expect("nothing is added")
+        }
+    }
+
+    fn twin(&self, mut noun: Noun, absent: Absent) -> Found {
         let mut interner = self.state.interner.borrow_mut();
         // The cells above `noun`, each with its interned head, or NONE while `noun` is in that head.
-        let mut above: Vec<(Noun, Noun)> = Vec::new();
+        let mut above = SmallVec::<[(Noun, Noun); 32]>::new();
         loop {
             noun = self.oldest(noun);
             if !noun.is_interned() {
@@ -160,22 +190,41 @@ impl Heap {
                     noun = head;
                     continue;
                 }
-                let twin = interner.atom(self, noun)?;
+                let Some(twin) = interner.atom(self, noun, absent)? else { return Ok(None) };
                 self.set_meta(std::mem::replace(&mut noun, twin), twin.0);
             }
-            while let Some((cell, head)) = above.pop_if(|(_, head)| *head != Noun::NONE) {
-                noun = interner.cell(self, head, noun)?;
-                self.set_meta(cell, noun.0);
+            loop {
+                match above.last_mut() {
+                    None => return Ok(Some(noun)),
+                    Some((cell, head @ Noun::NONE)) => {
+                        break *head = std::mem::replace(
+                            &mut noun,
+                            self.tail(*cell).expect("only cells are above"),
+                        );
+                    }
+                    Some(&mut (cell, head)) => {
+                        let Some(twin) = interner.cell(self, head, noun, absent)? else {
+                            return Ok(None);
+                        };
+                        self.link(cell, twin);
+                        above.pop();
+                        noun = twin;
+                    }
+                }
             }
-            let Some((cell, head)) = above.last_mut() else { return Ok(noun) };
-            *head = std::mem::replace(&mut noun, self.tail(*cell).expect("only cells are above"));
         }
     }
 
     /// The cell `[head tail]` in the code space.
+    #[inline]
     pub fn intern_cell(&self, head: Noun, tail: Noun) -> Result<Noun, OutOfMemory> {
         let (head, tail) = (self.intern(head)?, self.intern(tail)?);
-        self.state.interner.borrow_mut().cell(self, head, tail)
+        Ok(self
+            .state
+            .interner
+            .borrow_mut()
+            .cell(self, head, tail, Absent::Add)?
+            .expect("it was added"))
     }
 
     /// The size of everything in the code space.

@@ -1,5 +1,7 @@
 //! Hoon's 31-bit hash, cached in each cell and indirect atom.
 
+use std::hint::select_unpredictable;
+
 use smallvec::SmallVec;
 
 use crate::{Heap, Noun};
@@ -41,11 +43,11 @@ pub fn murmur3(seed: u32, bytes: &[u8]) -> u32 {
 fn murmur3_word(seed: u32, word: u64) -> u32 {
     let len = (71 - word.leading_zeros()) / 8;
     let (low, high) = (word as u32, (word >> 32) as u32);
-    match len {
-        0..4 => finish(seed, low, len),
-        4..8 => finish(absorb(seed, low), high, len),
-        _ => finish(absorb(absorb(seed, low), high), 0, len),
+    if len == 8 {
+        return finish(absorb(absorb(seed, low), high), 0, len);
     }
+    let state = select_unpredictable(len < 4, seed, absorb(seed, low));
+    finish(state, select_unpredictable(len < 4, low, high), len)
 }
 
 /// Folds a hash to 31 bits, trying the next seed while that gives zero.
@@ -73,7 +75,7 @@ fn mug_of_direct(value: u64) -> u32 {
 }
 
 #[inline(always)]
-pub(crate) fn mug_of_cell(head: u32, tail: u32) -> u32 {
+fn mug_of_cell(head: u32, tail: u32) -> u32 {
     let both = u64::from(tail) << 32 | u64::from(head);
     fold(CELL_SEED, 0xfffe, move |seed| murmur3_word(seed, both))
 }

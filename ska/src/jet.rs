@@ -1,5 +1,7 @@
 //! What analysis needs to know of a jet. Its code is the VM's business.
 
+use fletch_noun::Noun;
+
 /// A jet, as analysis sees it.
 #[derive(Clone, Copy, Debug)]
 pub struct JetSpec {
@@ -18,6 +20,8 @@ pub enum Lowering {
     Call,
     /// An instruction, which calls the jet unless its operands and result are direct atoms.
     Inline(Prim),
+    /// Shifts and masks where the block size is known, and else a call to the jet.
+    Blocks(BlockOp),
     /// A memo lookup on the first `key_len` arguments, and the arm's own Nock if that misses.
     Memo {
         /// How many of the arguments make the key.
@@ -25,6 +29,23 @@ pub enum Lowering {
     },
     /// The arm's own Nock: it takes a gate, which a jet would hide from analysis.
     Nock,
+}
+
+/// The arms of Hoon's that work on an atom in blocks of 2^bloq bits, with their arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlockOp {
+    /// `bits`
+    Bex,
+    /// `bloq from count atom`
+    Cut,
+    /// `bite atom`
+    End,
+    /// `bite atom`
+    Lsh,
+    /// `bloq atom`
+    Met,
+    /// `bite atom`
+    Rsh,
 }
 
 /// Arithmetic that both back ends do inline on direct atoms.
@@ -41,6 +62,17 @@ pub enum Prim {
     Con,
     Dis,
     Mix,
+    Cap,
+    Mas,
+    Peg,
+    /// `a`, shifted left by `b` bits.
+    Shl,
+    /// `a`, shifted right by `b` bits.
+    Shr,
+    /// The low `b` bits of `a`.
+    Low,
+    /// The number of bits in `a`.
+    Bits,
     Lth,
     Lte,
     Gth,
@@ -50,7 +82,45 @@ pub enum Prim {
 impl Prim {
     /// How many operands it takes.
     pub fn arity(self) -> usize {
-        if matches!(self, Prim::Inc | Prim::Dec) { 1 } else { 2 }
+        if matches!(self, Prim::Inc | Prim::Dec | Prim::Cap | Prim::Mas | Prim::Bits) {
+            1
+        } else {
+            2
+        }
+    }
+
+    /// Its result for two nouns, if they and it are direct atoms. Native code may give up sooner.
+    #[inline(always)]
+    pub fn apply(self, a: Noun, b: Noun) -> Option<Noun> {
+        let (a, b) = (a.as_direct()?, b.as_direct()?);
+        let low = |atom: u64, bits: u64| atom & !(u64::MAX << bits.min(63));
+        let shl = |atom: u64, bits: u64| (bits < atom.leading_zeros().into()).then(|| atom << bits);
+        let result = match self {
+            Prim::Inc => a + 1,
+            Prim::Dec => a.wrapping_sub(1),
+            Prim::Add => a + b,
+            Prim::Sub => a.wrapping_sub(b),
+            Prim::Mul => a.checked_mul(b)?,
+            Prim::Div => a.checked_div(b)?,
+            Prim::Mod => a.checked_rem(b)?,
+            Prim::Con => a | b,
+            Prim::Dis => a & b,
+            Prim::Mix => a ^ b,
+            Prim::Cap => a >> a.checked_ilog2()?.checked_sub(1)?,
+            Prim::Mas => {
+                a.checked_ilog2()?.checked_sub(1).map(|depth| 1 << depth | low(a, depth.into()))?
+            }
+            Prim::Peg => shl(a.checked_sub(1)?, b.checked_ilog2()?.into())? + b,
+            Prim::Shl => shl(a, b)?,
+            Prim::Shr => a >> b.min(63),
+            Prim::Low => low(a, b),
+            Prim::Bits => (64 - a.leading_zeros()).into(),
+            Prim::Lth => (a >= b).into(),
+            Prim::Lte => (a > b).into(),
+            Prim::Gth => (a <= b).into(),
+            Prim::Gte => (a < b).into(),
+        };
+        (result <= Noun::DIRECT_MAX).then(|| Noun::direct(result))
     }
 
     /// Whether it gives a loobean, and so is a branch rather than an instruction.

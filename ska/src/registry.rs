@@ -90,14 +90,14 @@ pub struct Registry {
     jets: Vec<JetSpec>,
     jets_by_path: FxHashMap<&'static str, JetId>,
     cores: Vec<Core>,
-    by_battery_mug: FxHashMap<u32, SmallVec<[CoreId; 2]>>,
+    by_battery: FxHashMap<Noun, SmallVec<[CoreId; 2]>>,
 }
 
 impl Registry {
     /// A registry with no cores yet, which will bind `jets` by their paths.
     pub fn new(jets: Vec<JetSpec>) -> Registry {
         let jets_by_path = jets.iter().zip(0..).map(|(jet, id)| (jet.path, JetId(id))).collect();
-        Registry { jets, jets_by_path, cores: Vec::new(), by_battery_mug: FxHashMap::default() }
+        Registry { jets, jets_by_path, cores: Vec::new(), by_battery: FxHashMap::default() }
     }
 
     /// Acts on a `%fast` hint. One that is malformed, or has no registered parent, does nothing.
@@ -213,14 +213,14 @@ impl Registry {
         };
         let jet = self.jets_by_path.get(&*path).copied().filter(unclaimed);
         let (battery, chum) = (heap.intern(battery)?, heap.intern(chum)?);
-        self.by_battery_mug.entry(heap.mug(battery)).or_default().push(CoreId::after(&self.cores));
+        self.by_battery.entry(battery).or_default().push(CoreId::after(&self.cores));
         self.cores.push(Core { battery, chum, parent, path, jet, called: false });
         Ok(())
     }
 
     fn with_battery(&self, heap: &Heap, battery: Noun) -> impl Iterator<Item = CoreId> {
-        let candidates = self.by_battery_mug.get(&heap.mug(battery)).into_iter().flatten().copied();
-        candidates.filter(move |id| heap.equal(self.cores[id.index()].battery, battery))
+        let cores = heap.find_interned(battery).and_then(|battery| self.by_battery.get(&battery));
+        cores.map_or(&[][..], |cores| cores).iter().copied()
     }
 
     fn identify<V: View>(&self, heap: &Heap, view: &mut V, core: V::Node) -> Option<CoreId> {

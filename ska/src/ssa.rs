@@ -72,6 +72,8 @@ pub enum Operation {
     CheckCell,
     /// Inline arithmetic, with the routine that takes every other case.
     Prim(Prim, RoutineId),
+    /// Inline arithmetic that gives [`Noun::NONE`] in every other case, that of such an operand too.
+    Try(Prim),
     /// What the memo table holds for the operands, or [`Noun::NONE`]. A key is a direct atom and
     /// any parts; or, for `%memo`, the body and then the subject as a tuple of any length up to
     /// [`MEMO_FIELDS`].
@@ -192,7 +194,14 @@ pub enum Routine {
 impl Operation {
     /// Whether it can be dropped when its result is unused.
     pub fn is_pure(self) -> bool {
-        matches!(self, Operation::Cons | Operation::Head | Operation::Tail | Operation::Tag)
+        matches!(
+            self,
+            Operation::Cons
+                | Operation::Head
+                | Operation::Tail
+                | Operation::Tag
+                | Operation::Try(_)
+        )
     }
 }
 

@@ -33,7 +33,7 @@ pub fn verify(program: &Program, function: &Function) -> Vec<String> {
             let expected = match inst.operation {
                 Operation::Head | Operation::Tail | Operation::Tag | Operation::CheckCell => 1,
                 Operation::Cons => 2,
-                Operation::Prim(prim, _) => prim.arity(),
+                Operation::Prim(prim, _) | Operation::Try(prim) => prim.arity(),
                 Operation::Recall | Operation::Runtime(_) => inst.args.len().min(MAX_ARGS),
                 Operation::Call(target) => arity(target),
             };

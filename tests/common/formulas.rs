@@ -11,10 +11,12 @@ use fastrand::Rng;
 const LIBRARY: &str = "[7 [11 [%fast 1 [%k 138] [1 0] 0] 1 [0 3] 138] \
                        11 [%fast 1 %one [0 3] 0] [1 4 0 7] 0 1]";
 
-const PRIMITIVES: [&str; 14] = [
-    "dec", "add", "sub", "mul", "div", "mod", "con", "dis", "lth", "lte", "gth", "gte", "max",
-    "mix",
+/// The jets that compiled code may do inline, under `%one` and under `%two`.
+const ONE: [&str; 14] = [
+    "dec", "cap", "mas", "add", "sub", "mul", "div", "mod", "peg", "lth", "lte", "gth", "gte",
+    "max",
 ];
+const TWO: [&str; 9] = ["con", "dis", "mix", "bex", "cut", "end", "lsh", "met", "rsh"];
 
 const EDGES: [&str; 9] = [
     "0",
@@ -87,9 +89,8 @@ impl Generator {
 
     /// A formula for any subject from [`Generator::subject`].
     pub fn formula(&mut self) -> String {
-        let subject = cell(cell(Shape::Atom, cell(Shape::Any, Shape::Atom)), Shape::Library);
         let depth = self.rng.u32(2..7);
-        format!("[7 [[0 1] {LIBRARY}] {}]", self.any(&subject, depth).0)
+        self.under_library(|generator, subject| generator.any(subject, depth).0)
     }
 
     pub fn subject(&mut self) -> String {
@@ -102,7 +103,7 @@ impl Generator {
 
     fn number(&mut self) -> String {
         match self.rng.u8(..8) {
-            0 => self.pick(&EDGES).to_string(),
+            0 | 2 => self.pick(&EDGES).to_string(),
             1 => (self.rng.u64(..) >> self.rng.u32(..64)).to_string(),
             _ => self.rng.u8(..6).to_string(),
         }
@@ -191,19 +192,7 @@ impl Generator {
             (Some(depth), 0) => self.any(subject, depth).0,
             (Some(depth), 1..8) => format!("[4 {}]", self.atom(subject, depth)),
             (Some(depth), 8..28) if let Some(library) = self.library(subject) => {
-                let name = self.pick(&PRIMITIVES);
-                let sample = match name {
-                    "dec" => self.atom(subject, depth),
-                    _ if self.rng.u8(..30) == 0 => self.any(subject, depth).0,
-                    _ => format!("[{} {}]", self.atom(subject, depth), self.atom(subject, depth)),
-                };
-                let is_bitwise = ["con", "dis", "mix"].contains(&name);
-                let parent = if is_bitwise {
-                    format!("[7 {library} 11 [%fast 1 %two [0 3] 0] [1 4 0 15] 0 1]")
-                } else {
-                    library
-                };
-                format!("[9 2 10 [6 {sample}] {}]", jetted(name, &parent))
+                self.arithmetic(subject, depth, library)
             }
             _ => {
                 match self.part(subject, |shape| *shape == Shape::Atom).filter(|_| self.rng.bool())
@@ -213,6 +202,41 @@ impl Generator {
                 }
             }
         }
+    }
+
+    fn arithmetic(&mut self, subject: &Shape, depth: u32, library: String) -> String {
+        let (name, parent) = match self.rng.u8(..5) {
+            0..3 => (self.pick(&ONE), library),
+            _ => {
+                (self.pick(&TWO), format!("[7 {library} 11 [%fast 1 %two [0 3] 0] [1 4 0 15] 0 1]"))
+            }
+        };
+        let [a, b] = [(); 2].map(|()| self.atom(subject, depth));
+        // Small, so that no shift is huge; and often unknown to analysis.
+        let [bloq, count, from] = [8, 70, 70].map(|limit| match self.rng.u8(..3) {
+            0 => format!("[11 %memo 1 {}]", self.rng.u8(..limit) >> self.rng.u8(..3)),
+            _ => format!("[1 {}]", self.rng.u8(..limit) >> self.rng.u8(..4)),
+        });
+        let sample = match name {
+            "dec" | "cap" | "mas" => a,
+            "bex" => count,
+            "cut" => format!("[{bloq} [{from} {count}] {a}]"),
+            "end" | "lsh" | "rsh" if self.rng.bool() => format!("[[{bloq} {count}] {a}]"),
+            "end" | "lsh" | "rsh" | "met" => format!("[{bloq} {a}]"),
+            _ if self.rng.u8(..30) == 0 => self.any(subject, depth).0,
+            _ => format!("[{a} {b}]"),
+        };
+        format!("[9 2 10 [6 {sample}] {}]", jetted(name, &parent))
+    }
+
+    /// One call to a jet that may be inlined, for any subject from [`Generator::subject`].
+    pub fn arithmetic_formula(&mut self) -> String {
+        self.under_library(|generator, subject| generator.arithmetic(subject, 0, "[0 3]".into()))
+    }
+
+    fn under_library(&mut self, body: impl FnOnce(&mut Generator, &Shape) -> String) -> String {
+        let subject = cell(cell(Shape::Atom, cell(Shape::Any, Shape::Atom)), Shape::Library);
+        format!("[7 [[0 1] {LIBRARY}] {}]", body(self, &subject))
     }
 
     fn library(&mut self, subject: &Shape) -> Option<String> {

@@ -80,3 +80,24 @@ fn each_optimisation_off() {
     });
     agree(&mut Vec::from_iter(machines), 4_000_000..4_000_500);
 }
+
+#[test]
+fn inline_arithmetic_and_its_jets() {
+    let [mut oracle, mut machines @ ..] = Machine::each_engine();
+    for seed in 0..1000 {
+        let mut generator = Generator::new(seed, true);
+        let formula = generator.arithmetic_formula();
+        for subject in [(); 20].map(|()| generator.subject()) {
+            let expected = oracle.run(&subject, &formula);
+            for machine in &mut machines {
+                assert_eq!(
+                    machine.run(&subject, &formula),
+                    expected,
+                    "{}: {subject} {formula}",
+                    machine.name
+                );
+            }
+        }
+    }
+    assert!(machines[1].counter("jet_calls") < oracle.counter("jet_calls") * 3 / 4);
+}

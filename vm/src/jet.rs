@@ -1,7 +1,7 @@
 //! How a jet is declared.
 
 use fletch_noun::{Heap, Noun, OutOfMemory};
-use fletch_ska::{JetSpec, Lowering, Prim};
+use fletch_ska::{BlockOp, JetSpec, Lowering, Prim};
 
 use crate::{Fault, Vm};
 
@@ -31,6 +31,8 @@ pub enum Body {
     Pure(fn(&Heap, &[Noun]) -> JetResult),
     /// The same, where compiled code does the direct-atom case itself.
     Inline(Prim, fn(&Heap, &[Noun]) -> JetResult),
+    /// The same, for an arm that works in blocks of bits.
+    Blocks(BlockOp, fn(&Heap, &[Noun]) -> JetResult),
     /// A jet that runs Nock.
     Calling(fn(&mut Vm, &[Noun]) -> JetResult),
     /// A jet that slams a gate it is given. Only the interpreter uses it, and not while tracing:
@@ -77,6 +79,7 @@ impl Jet {
         let lowering = match self.body {
             Body::Pure(_) | Body::Calling(_) => Lowering::Call,
             Body::Inline(prim, _) => Lowering::Inline(prim),
+            Body::Blocks(op, _) => Lowering::Blocks(op),
             Body::HigherOrder(_) => Lowering::Nock,
             Body::Memo { key_len, .. } => Lowering::Memo { key_len },
         };

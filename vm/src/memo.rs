@@ -24,6 +24,8 @@ pub(crate) struct Memo {
 #[derive(Default)]
 pub(crate) struct Table {
     slots: Vec<Slot>,
+    /// The position and key length of each entry that is not in `slots` yet.
+    unindexed: Vec<(u32, u32)>,
     len: usize,
     start: usize,
 }
@@ -103,6 +105,7 @@ impl Memo {
     pub fn recall(&mut self, heap: &Heap, key: &[Noun]) -> Option<Noun> {
         let mut fields = [Noun::ZERO; _];
         let key = canonical(heap, key, &mut fields);
+        self.index_new_entries(heap);
         let slot =
             (self.table.len > 0).then(|| self.table.slots[self.find(heap, hash(heap, key), key)]);
         let product = slot
@@ -123,17 +126,29 @@ impl Memo {
         if self.table.len * 2 >= self.table.slots.len() {
             self.table.grow(heap)?;
         }
-        let (hash, position) = (hash(heap, key), self.words.len());
-        if position + key.len() >= self.charged_words {
-            self.charge_words(heap, position + position / 8 + 1024)?;
+        let position = u32::try_from(self.words.len()).map_err(|_| OutOfMemory)?;
+        if self.words.len() + key.len() >= self.charged_words {
+            self.charge_words(heap, self.words.len() + self.words.len() / 8 + 1024)?;
         }
-        let index = self.find(heap, hash, key);
-        self.table.len += usize::from(self.table.slots[index].hash == 0);
-        self.table.slots[index] =
-            Slot { hash, position: u32::try_from(position).map_err(|_| OutOfMemory)? };
-        self.words.extend(key.iter().copied().chain([product]));
-        self.note_height(heap.mark(), position);
+        self.note_height(heap.mark(), self.words.len());
+        self.words.extend_from_slice(key);
+        self.words.push(product);
+        self.table.unindexed.push((position, key.len() as u32));
+        self.table.len += 1;
         Ok(())
+    }
+
+    /// Hashing waits for a lookup, which for the outermost entries of a computation never comes.
+    #[inline(always)]
+    fn index_new_entries(&mut self, heap: &Heap) {
+        for index in 0..self.table.unindexed.len() {
+            let (position, len) = self.table.unindexed[index];
+            let key = &self.words[position as usize..][..len as usize];
+            let hash = hash(heap, key);
+            let slot = self.find(heap, hash, key);
+            self.table.slots[slot] = Slot { hash, position };
+        }
+        self.table.unindexed.clear();
     }
 
     /// Starts an empty table, and gives the one that it hides.

@@ -71,15 +71,9 @@ impl Builder<'_> {
             }
             Op::Increment(operand) => {
                 let operand = self.value(operand, subject)?;
-                match self.symbols.quoted(operand).and_then(Noun::as_direct) {
-                    Some(value) if value < Noun::DIRECT_MAX => {
-                        self.symbols.constant(Noun::direct(value + 1))
-                    }
-                    _ => {
-                        let routine = self.program.routine_id(Routine::Increment);
-                        self.emit(Operation::Prim(Prim::Inc, routine), &[operand])
-                    }
-                }
+                let routine = self.program.routine_id(Routine::Increment);
+                self.fold(Prim::Inc, &[operand])
+                    .unwrap_or_else(|| self.emit(Operation::Prim(Prim::Inc, routine), &[operand]))
             }
             Op::Equal(a, b) => {
                 let (a, b) = (self.value(a, subject)?, self.value(b, subject)?);
@@ -257,6 +251,25 @@ impl Builder<'_> {
             tag,
             rest,
         })
+    }
+
+    /// `attempt`, unless that is [`Noun::NONE`].
+    pub(super) fn or_else(
+        &mut self,
+        attempt: Sym,
+        mut otherwise: impl FnMut(&mut Self) -> Product,
+    ) -> Product {
+        if self.symbols.is_constant(attempt) {
+            return Some(attempt);
+        }
+        let (found, missing, none) =
+            (self.graph.block(), self.graph.block(), self.symbols.constant(Noun::NONE));
+        self.exit(Exit::Branch(Test::Same, missing, found), &[attempt, none]);
+        self.either(
+            missing,
+            found,
+            |builder, missing| if missing { otherwise(builder) } else { Some(attempt) },
+        )
     }
 
     /// Runs `arm` in whichever of two blocks are reachable, and joins what comes of them.

@@ -6,7 +6,7 @@ use fletch_noun::formula::Hint;
 use super::{Builder, Dest, Product};
 use crate::ids::Sym;
 use crate::registry::{Outcome, View};
-use crate::ssa::{Exit, MEMO_FIELDS, Operation, Routine, Test};
+use crate::ssa::{MEMO_FIELDS, Operation, Routine};
 
 impl Builder<'_> {
     pub(super) fn hint(
@@ -92,13 +92,7 @@ impl Builder<'_> {
         mut compute: impl FnMut(&mut Self) -> Product,
     ) -> Product {
         let recalled = self.emit(Operation::Recall, &args[..key_len]);
-        let (miss, hit, none) =
-            (self.graph.block(), self.graph.block(), self.symbols.constant(Noun::NONE));
-        self.exit(Exit::Branch(Test::Same, miss, hit), &[recalled, none]);
-        self.either(miss, hit, |builder, missed| {
-            if !missed {
-                return Some(recalled);
-            }
+        self.or_else(recalled, |builder| {
             let product = compute(builder)?;
             let entry: Vec<Sym> = args.iter().copied().chain([product]).collect();
             builder.runtime(remember, &entry);

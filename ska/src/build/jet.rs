@@ -81,17 +81,22 @@ impl Builder<'_> {
         let template =
             self.template(core, 1, spec.args).map(|template| self.symbols.intern(template));
         let routine = self.program.routine_id(Routine::Jet(binding.jet, template));
-        let operation = match spec.lowering {
-            Lowering::Inline(prim) if template.is_some() && self.program.options.inline_jets => {
-                if prim.is_comparison() {
-                    return self.test(Test::Compare(prim, routine), &args, dest);
-                }
-                Operation::Prim(prim, routine)
-            }
-            _ => Operation::Runtime(routine),
-        };
+        let inline = template.is_some() && self.program.options.inline_jets;
         args.extend(template.is_none().then_some(core));
-        let product = self.emit(operation, &args);
+        let product = match spec.lowering {
+            Lowering::Inline(prim) if inline && prim.is_comparison() => {
+                return self.test(Test::Compare(prim, routine), &args, dest);
+            }
+            Lowering::Inline(prim) if inline => self
+                .fold(prim, &args)
+                .unwrap_or_else(|| self.emit(Operation::Prim(prim, routine), &args)),
+            Lowering::Blocks(op) if inline && let Some(attempt) = self.try_blocks(op, &args) => {
+                self.or_else(attempt, |builder| {
+                    Some(builder.emit(Operation::Runtime(routine), &args))
+                })?
+            }
+            _ => self.emit(Operation::Runtime(routine), &args),
+        };
         self.deliver(product, dest)
     }
 

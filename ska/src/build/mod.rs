@@ -1,5 +1,6 @@
 //! The analysis of one function: a walk of its formula that emits SSA as it goes.
 
+mod arithmetic;
 mod call;
 mod entry;
 mod eval;

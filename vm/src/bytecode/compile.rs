@@ -98,6 +98,7 @@ impl Compiler<'_> {
                     Operation::Tail => Op::Tail { to, cell: a },
                     Operation::Tag => Op::Tag { to, noun: a },
                     Operation::Prim(prim, slow) => Op::Arithmetic { prim, to, a, b, slow },
+                    Operation::Try(prim) => Op::Try { prim, to, a, b },
                     _ => Op::CheckCell { noun: a },
                 }
             }

@@ -71,6 +71,12 @@ enum Op {
         b: Reg,
         slow: RoutineId,
     },
+    Try {
+        prim: Prim,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
     Recall {
         to: Reg,
         args: Args,

@@ -119,29 +119,6 @@ impl Frame {
     }
 }
 
-/// A primitive on direct atoms, unless it has no result that is one.
-#[inline(always)]
-fn direct(prim: Prim, a: Noun, b: Noun) -> Option<Noun> {
-    let (a, b) = (a.as_direct()?, b.as_direct()?);
-    let result = match prim {
-        Prim::Inc => a + 1,
-        Prim::Dec => a.wrapping_sub(1),
-        Prim::Add => a + b,
-        Prim::Sub => a.wrapping_sub(b),
-        Prim::Mul => a.checked_mul(b)?,
-        Prim::Div => a.checked_div(b)?,
-        Prim::Mod => a.checked_rem(b)?,
-        Prim::Con => a | b,
-        Prim::Dis => a & b,
-        Prim::Mix => a ^ b,
-        Prim::Lth => (a >= b).into(),
-        Prim::Lte => (a > b).into(),
-        Prim::Gth => (a <= b).into(),
-        Prim::Gte => (a < b).into(),
-    };
-    (result <= Noun::DIRECT_MAX).then(|| Noun::direct(result))
-}
-
 impl Vm {
     /// Runs `function` until it ends, or tail-calls native code.
     pub(crate) fn run_bytecode(&mut self, function: FuncId, mark: Mark) -> Result<Step, Fault> {
@@ -228,6 +205,9 @@ impl Vm {
                 Op::Arithmetic { prim, to, a, b, slow } => {
                     frame.set(to, self.primitive(frame, prim, [a, b], slow)?)
                 }
+                Op::Try { prim, to, a, b } => {
+                    frame.set(to, prim.apply(frame.get(a), frame.get(b)).unwrap_or(Noun::NONE))
+                }
                 Op::Recall { to, args } => {
                     frame.set(
                         to,
@@ -313,7 +293,7 @@ impl Vm {
         slow: RoutineId,
     ) -> Result<Noun, Fault> {
         let (a, b) = (frame.get(operands[0]), frame.get(operands[1]));
-        match direct(prim, a, b) {
+        match prim.apply(a, b) {
             Some(result) => Ok(result),
             None => self.routine_from(frame.end(), slow, &[a, b][..prim.arity()]),
         }

@@ -1,0 +1,59 @@
+//! Arithmetic on symbols: folding constants, and Hoon's block operations as shifts and masks.
+
+use fletch_noun::Noun;
+
+use super::Builder;
+use crate::ids::Sym;
+use crate::registry::View;
+use crate::ssa::Operation;
+use crate::{BlockOp, Prim};
+
+/// Larger blocks do not fit a direct atom.
+const LARGEST_BLOQ: u64 = 6;
+
+impl Builder<'_> {
+    /// The result of `prim`, if it is a direct atom and its operands are known.
+    pub(super) fn fold(&mut self, prim: Prim, args: &[Sym]) -> Option<Sym> {
+        let result =
+            prim.apply(self.symbols.quoted(args[0])?, self.symbols.quoted(args[args.len() - 1])?)?;
+        Some(self.symbols.constant(result))
+    }
+
+    /// The product of `op` for direct atoms, and [`Noun::NONE`] for any others. There is none unless
+    /// the block size is known.
+    pub(super) fn try_blocks(&mut self, op: BlockOp, args: &[Sym]) -> Option<Sym> {
+        let one = self.symbols.constant(Noun::direct(1));
+        let (prim, atom, bits) = match (op, args) {
+            (BlockOp::Bex, &[bits]) => (Prim::Shl, one, bits),
+            (BlockOp::End, &[bite, atom]) => (Prim::Low, atom, self.bite_bits(bite, one)?),
+            (BlockOp::Lsh, &[bite, atom]) => (Prim::Shl, atom, self.bite_bits(bite, one)?),
+            (BlockOp::Rsh, &[bite, atom]) => (Prim::Shr, atom, self.bite_bits(bite, one)?),
+            (BlockOp::Cut, &[bloq, from, count, atom]) => {
+                let (from, count) = (self.block_bits(bloq, from)?, self.block_bits(bloq, count)?);
+                (Prim::Low, self.attempt(Prim::Shr, &[atom, from]), count)
+            }
+            (BlockOp::Met, &[bloq, atom]) => {
+                let block = self.block_bits(bloq, one)?;
+                let (bits, slack) =
+                    (self.attempt(Prim::Bits, &[atom]), self.attempt(Prim::Dec, &[block]));
+                (Prim::Shr, self.attempt(Prim::Add, &[bits, slack]), bloq)
+            }
+            _ => return None,
+        };
+        Some(self.attempt(prim, &[atom, bits]))
+    }
+
+    fn bite_bits(&mut self, bite: Sym, one: Sym) -> Option<Sym> {
+        let (bloq, count) = self.symbols.halves(bite).unwrap_or((bite, one));
+        self.block_bits(bloq, count)
+    }
+
+    fn block_bits(&mut self, bloq: Sym, count: Sym) -> Option<Sym> {
+        let size = self.symbols.quoted(bloq)?.as_direct().filter(|&bloq| bloq <= LARGEST_BLOQ)?;
+        Some(if size == 0 { count } else { self.attempt(Prim::Shl, &[count, bloq]) })
+    }
+
+    fn attempt(&mut self, prim: Prim, args: &[Sym]) -> Sym {
+        self.fold(prim, args).unwrap_or_else(|| self.emit(Operation::Try(prim), args))
+    }
+}
