@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use crate::axes::{peg, peg_direct};
 use crate::operands::{direct, fold, pair, words};
-use crate::order::Key;
 use crate::treap::{Maps, Node, Sets};
+use fletch_noun::order::Key;
 
 pub static FAMILY: Family = family!("compiler",
     "k.138/one/two/tri/qua/pen" {

@@ -4,8 +4,8 @@ use fletch_noun::{Heap, Noun};
 use fletch_vm::{Family, JetResult, Refusal};
 
 use crate::operands::{fold, pair, uncons, unit};
-use crate::order::Key;
 use crate::treap::{Maps, Sets, Treaps, Turn};
+use fletch_noun::order::Key;
 
 const SET: bool = false;
 const MAP: bool = true;

@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering;
 
-use fletch_noun::{Heap, Noun, Words};
+use fletch_noun::order::{Key, alphabetical, depth_order};
+use fletch_noun::{Heap, Noun};
 use fletch_vm::{Family, JetResult};
-
-use crate::limbs;
 
 pub static FAMILY: Family = family!("order",
     "k.138/one/two" {
@@ -23,82 +22,4 @@ fn in_order(
     order: impl Fn(&Heap, Noun, Noun) -> Ordering,
 ) -> impl Fn(&Heap, [Noun; 2]) -> JetResult {
     move |heap, [a, b]| Ok(Noun::flag(order(heap, a, b).is_le()))
-}
-
-/// A noun with its mug, by which `+gor` sorts it.
-#[derive(Clone, Copy)]
-pub struct Key {
-    pub noun: Noun,
-    mug: u32,
-}
-
-/// A noun with the mug of its mug, by which `+mor` sorts it.
-#[derive(Clone, Copy)]
-pub struct Rank(Key);
-
-impl Key {
-    #[inline(always)]
-    pub fn new(heap: &Heap, noun: Noun) -> Key {
-        Key { noun, mug: heap.mug(noun) }
-    }
-
-    /// The order of `+gor`, in which only equal nouns tie.
-    #[inline(always)]
-    pub fn gor(self, heap: &Heap, other: Key) -> Ordering {
-        match self.mug.cmp(&other.mug) {
-            Ordering::Equal if self.noun != other.noun => depth_order(heap, self.noun, other.noun),
-            order => order,
-        }
-    }
-
-    #[inline(always)]
-    pub fn rank(self, heap: &Heap) -> Rank {
-        Rank(Key { mug: heap.mug(Noun::direct(self.mug.into())), ..self })
-    }
-}
-
-impl Rank {
-    /// The order of `+mor`, in which only equal nouns tie.
-    #[inline(always)]
-    pub fn mor(self, heap: &Heap, other: Rank) -> Ordering {
-        self.0.gor(heap, other.0)
-    }
-}
-
-#[inline(never)]
-fn depth_order(heap: &Heap, a: Noun, b: Noun) -> Ordering {
-    by_first_difference(heap, a, b, |a, b| limbs::compare(&a, &b))
-}
-
-fn alphabetical(heap: &Heap, a: Noun, b: Noun) -> Ordering {
-    by_first_difference(heap, a, b, |a, b| a.bytes().cmp(b.bytes()))
-}
-
-/// Orders two nouns by the leftmost place where they differ. An atom comes before a cell.
-#[inline(always)]
-fn by_first_difference(
-    heap: &Heap,
-    mut a: Noun,
-    mut b: Noun,
-    atom_order: impl Fn(Words, Words) -> Ordering,
-) -> Ordering {
-    // Each step into the heads repeats a failed comparison. Once mugs are cached, that is instant.
-    const HEADS_BEFORE_MUGGING: u64 = 8;
-    if heap.equal(a, b) {
-        return Ordering::Equal;
-    }
-    let mut heads = 0;
-    while let Some(((a_head, a_tail), (b_head, b_tail))) = heap.cell(a).zip(heap.cell(b)) {
-        if (heads < HEADS_BEFORE_MUGGING || heap.mug(a_head) == heap.mug(b_head))
-            && heap.equal(a_head, b_head)
-        {
-            (a, b) = (a_tail, b_tail);
-        } else {
-            (a, b, heads) = (a_head, b_head, heads + 1);
-        }
-    }
-    match heap.words(a).zip(heap.words(b)) {
-        Some((a, b)) => atom_order(a, b),
-        None => a.is_cell().cmp(&b.is_cell()),
-    }
 }

@@ -10,8 +10,8 @@ use self::Items::{List, Tree, Values};
 use crate::bits::{rep, rip};
 use crate::lists::flop;
 use crate::operands::{pair, uncons};
-use crate::order::Key;
 use crate::treap::{DEPTH_LIMIT, Maps, Node, Sets};
+use fletch_noun::order::Key;
 
 pub static FAMILY: Family = family!("traversals",
     "k.138/one/two" {

@@ -10,7 +10,7 @@ use fletch_vm::Refusal::{self, Decline};
 use fletch_vm::{JetResult, check_interrupt};
 
 use crate::operands::pair;
-use crate::order::{Key, Rank};
+use fletch_noun::order::{Key, Rank};
 
 /// Bounds the native recursion. A well-formed treap of a billion keys is about 80 deep.
 pub const DEPTH_LIMIT: u32 = 512;

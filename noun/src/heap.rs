@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 use std::io;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::collect::Collector;
@@ -16,10 +17,10 @@ use crate::{Budget, Growth, Mapping, Noun, OutOfMemory, Region};
 /// [`Heap::release`] end the life of a noun, and only above a [`Mark`].
 pub struct Heap {
     base: *mut u8,
-    pub(crate) state: Box<State>,
+    pub(crate) state: Rc<State>,
 }
 
-/// Boxed, so that the optimiser sees a `&Heap` as immutable and keeps `base` in a register.
+/// Behind a pointer, so that the optimiser sees a `&Heap` as immutable and keeps `base` in a register.
 pub(crate) struct State {
     pub mapping: Arc<Mapping>,
     pub budget: Budget,
@@ -31,7 +32,8 @@ pub(crate) struct State {
     pub collector: RefCell<Collector>,
 }
 
-// SAFETY: the heap owns everything that `base` reaches, apart from the header's atomics.
+// SAFETY: a heap and its aliases stay on one thread, and own everything that `base` reaches apart
+// from the header's atomics.
 unsafe impl Send for Heap {}
 
 /// A height of the stack. The nouns allocated since it was taken are its memory frame.
@@ -59,11 +61,20 @@ impl Heap {
             collector: RefCell::default(),
             mapping,
         };
-        let heap = Heap { base: state.mapping.base(), state: Box::new(state) };
+        let heap = Heap { base: state.mapping.base(), state: Rc::new(state) };
         heap.header().top.set(CODE_END);
         heap.make_room().map_err(io::Error::other)?;
         heap.settle();
         Ok(heap)
+    }
+
+    /// A second handle to this heap, by which its code space can be used while its owner is busy.
+    ///
+    /// # Safety
+    /// The two must always be on the same thread, and nothing borrowed through one may be held
+    /// while the other collects or releases it.
+    pub unsafe fn alias(&self) -> Heap {
+        Heap { base: self.base, state: self.state.clone() }
     }
 
     /// The memory budget, which the heap shares with its owner.

@@ -16,6 +16,7 @@ pub mod layout;
 mod memory;
 mod mug;
 mod noun;
+pub mod order;
 mod parse;
 mod print;
 mod scratch;

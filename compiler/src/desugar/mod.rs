@@ -1,0 +1,1 @@
+//! Macro expansion: `+ap`, `+ax` and `+ah`.

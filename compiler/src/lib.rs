@@ -1,0 +1,22 @@
+//! A native compiler for hoon-138.
+//!
+//! Syntax, types and formulas are the very nouns that Hoon's compiler would make, all interned in a
+//! [`Store`]. So equality is a word compare, memo keys are exact, and nothing is converted on its
+//! way to the engine or into an artifact.
+
+#[macro_use]
+mod tagged;
+
+pub mod ast;
+pub mod desugar;
+mod failure;
+pub mod parse;
+mod store;
+mod treap;
+pub mod ty;
+pub mod ut;
+mod workspace;
+
+pub use failure::{Failure, Problem, Result};
+pub use store::{IntoNoun, Store};
+pub use workspace::Workspace;

@@ -1,0 +1,68 @@
+//! Types, and the constructors that keep them in normal form.
+
+use fletch_noun::Noun;
+use smallvec::SmallVec;
+
+use crate::Store;
+
+tagged! {
+    /// `$type`. Its two atoms are [`NOUN`] and [`VOID`].
+    pub enum Type {
+        atom Bare;
+        "atom" Atom(aura, constant),
+        "cell" Cell(head, tail),
+        "core" Core(payload, coil),
+        "face" Face(tool, ty),
+        "fork" Fork(set),
+        "hint" Hint(note, ty),
+        "hold" Hold(subject, hoon),
+    }
+}
+
+/// The type of every noun.
+pub const NOUN: Noun = Noun::term("noun");
+/// The type of no noun.
+pub const VOID: Noun = Noun::term("void");
+
+impl Store {
+    /// `+cell`
+    pub fn cell_type(&self, head: Noun, tail: Noun) -> Noun {
+        if head == VOID || tail == VOID { VOID } else { self.noun(Type::Cell(head, tail)) }
+    }
+
+    /// `+core`
+    pub fn core_type(&self, payload: Noun, coil: Noun) -> Noun {
+        if payload == VOID { VOID } else { self.noun(Type::Core(payload, coil)) }
+    }
+
+    /// `+face`
+    pub fn face_type(&self, tool: Noun, ty: Noun) -> Noun {
+        if ty == VOID { VOID } else { self.noun(Type::Face(tool, ty)) }
+    }
+
+    /// `+hint`
+    pub fn hint_type(&self, note: Noun, ty: Noun) -> Noun {
+        if ty == VOID || ty == NOUN { ty } else { self.noun(Type::Hint(note, ty)) }
+    }
+
+    /// `+fork`
+    pub fn fork_type(&self, types: &[Noun]) -> Noun {
+        let mut distinct = types.iter().copied().filter(|&ty| ty != VOID);
+        let Some(first) = distinct.next() else { return VOID };
+        let is_lone = |set| matches!(self.fields(set), Some([_, Noun::ZERO, Noun::ZERO]));
+        if distinct.all(|ty| ty == first)
+            && !matches!(self.view(first), Ok(Type::Fork(set)) if is_lone(set))
+        {
+            return first;
+        }
+        let mut members = SmallVec::<[Noun; 16]>::new();
+        for &ty in types.iter().filter(|&&ty| ty != VOID) {
+            match self.view(ty) {
+                Ok(Type::Fork(set)) => members.extend(self.tap(set)),
+                _ => members.push(ty),
+            }
+        }
+        let set = self.set(&members);
+        self.head(set).filter(|_| is_lone(set)).unwrap_or_else(|| self.noun(Type::Fork(set)))
+    }
+}
