@@ -1,5 +1,7 @@
 //! The host's contract, against a kernel that has Nockchain's real wrapper.
 
+use std::fs;
+
 use crate::corpus;
 
 /// The status, output and log of `command` on the compiler kernel.
@@ -30,4 +32,21 @@ fn a_crash_fails_and_is_told_once() {
     assert_eq!((status, &*out), (Some(1), EXIT_0));
     assert!(log.contains("error: event 1: crashed\n  at /"), "{log}");
     assert_eq!(log.matches("hoonc.hoon:162:5").count(), 1, "{log}");
+}
+
+#[test]
+fn a_hoon_kernel_is_built_from_the_tree_around_it() {
+    let (scratch, checkout) = (tempfile::tempdir().unwrap(), corpus::checkout());
+    let tree = scratch.path().join("hoon");
+    fs::create_dir_all(tree.join("common")).unwrap();
+    let wrapper = "common/wrapper.hoon";
+    fs::copy(checkout.root().join("hoon").join(wrapper), tree.join(wrapper)).unwrap();
+    fs::copy(corpus::in_repository("tests/conformance/sum.hoon"), tree.join("sum.hoon")).unwrap();
+    let mut poke = corpus::fletch();
+    poke.arg("poke").arg(tree.join("sum.hoon")).args(["2", "[1 1]", "3"]);
+    let output = poke.output().unwrap();
+    let log = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(String::from_utf8(output.stdout).unwrap(), "[2 0]\n0\n[5 0]\n", "{log}");
+    assert!(log.contains("error: event 2: crashed") && log.contains("'not a number'"), "{log}");
+    assert_eq!(output.status.code(), Some(1));
 }
