@@ -63,7 +63,7 @@ pub enum Damage {
     None,
     /// It is replaced by a small atom.
     Prune,
-    /// It is replaced by any noun.
+    /// It is replaced by a small atom or a small cell.
     Graft,
 }
 
@@ -101,7 +101,7 @@ impl<'a> Maker<'a> {
     /// `noun`, or now and then something else.
     fn exposed(&mut self, noun: Noun) -> Noun {
         match self.damage {
-            Damage::Graft if self.rng.u8(..24) == 0 => self.any(2),
+            Damage::Graft if self.rng.u8(..24) == 0 => self.make(&Fixed(&OneOf(GRAFTS))),
             Damage::Prune | Damage::Graft if self.rng.u8(..16) == 0 => {
                 Noun::direct(self.rng.u64(..3))
             }
@@ -207,3 +207,5 @@ impl<'a> Maker<'a> {
 
 /// The last four are a pair with the same mug, and a pair whose mugs have the same mug.
 const KEYS: &str = "0 1 2 3 4 5 [1,2] [2,1] 0x1.0000.0000.0000.0000 28731 188973 114115 136618";
+
+const GRAFTS: &str = "[0,0] [1,2] [2,0] [[0,1],0] [1,0,0] [[1,2],0,0] [0,[1,1],2]";
