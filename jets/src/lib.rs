@@ -3,6 +3,7 @@
 //! A jet gives exactly what its Hoon gives, or declines and leaves the answer to the Nock. So it
 //! reads at least what the Hoon reads, and declines on any shape it did not expect. It also
 //! declines where the Hoon crashes, which keeps the Hoon's own trace.
+//! The Nock of `+bend` departs from its own source, and there the jet follows the source.
 //!
 //! Arms that compile to a few instructions, such as `+need` and `+cell`, have no jet: inlining them
 //! is faster than any call.
