@@ -82,7 +82,11 @@ impl Machine {
 }
 
 fn pure(jet: &Jet) -> Option<fn(&fletch::Heap, &[Noun]) -> fletch_vm::JetResult> {
-    if let Body::Pure(run) | Body::Inline(_, run) = jet.body { Some(run) } else { None }
+    if let Body::Pure(run) | Body::Inline(_, run) | Body::Blocks(_, run) = jet.body {
+        Some(run)
+    } else {
+        None
+    }
 }
 
 #[test]

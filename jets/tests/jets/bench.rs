@@ -25,7 +25,7 @@ impl Bench {
 
     pub fn try_call(&self, name: &str, args: &[Noun]) -> JetResult {
         match jet(name).body {
-            Body::Pure(jet) | Body::Inline(_, jet) => jet(&self.heap, args),
+            Body::Pure(jet) | Body::Inline(_, jet) | Body::Blocks(_, jet) => jet(&self.heap, args),
             _ => panic!("{name} needs a VM"),
         }
     }
