@@ -9,6 +9,7 @@ mod tagged;
 
 pub mod ast;
 pub mod desugar;
+pub mod diagnostic;
 mod failure;
 pub mod parse;
 mod store;

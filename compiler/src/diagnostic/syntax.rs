@@ -1,0 +1,47 @@
+//! The likely cause of a syntax error, from the text around where the parser stopped.
+
+/// Why Hoon cannot go on from `before` with `rest`, which together are a whole file.
+pub(super) fn cause(before: &[u8], rest: &[u8]) -> String {
+    let next = rest.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+    match (next, rest.first()) {
+        (_, None) if before.trim_ascii().is_empty() => "the file is empty".into(),
+        (_, None) => "the file ends before its expression does".into(),
+        (None, Some(byte)) => format!("a byte that is not UTF-8 (0x{byte:02x})"),
+        (Some('\t'), _) => "a tab, which Hoon does not allow even in a comment".into(),
+        (Some('\r'), _) => "a carriage return, where Hoon ends lines with a line feed alone".into(),
+        (Some('\u{feff}'), _) => "a byte-order mark".into(),
+        (Some('\n'), _) => "the line cannot end here".into(),
+        (Some(' '), _) if before.ends_with(b" ") => "more than one space".into(),
+        (Some(' '), _) => "unexpected space".into(),
+        (Some(stray), _) if stray.is_control() => {
+            format!("a control character (U+{:04X})", u32::from(stray))
+        }
+        (Some(stray), _) if !stray.is_ascii() => {
+            format!("a character that is not ASCII (U+{:04X})", u32::from(stray))
+        }
+        (Some(other), _) => format!("unexpected `{other}`"),
+    }
+}
+
+/// The rule that was probably broken, for the mistakes that everyone makes at first.
+pub(super) fn advice(before: &[u8], rest: &[u8]) -> Option<&'static str> {
+    const SPACING: &str = "a tall form's parts are separated by two spaces or a line break, and a wide form's by one space";
+    let digits = before.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    match (before, rest) {
+        (_, [b'0'..=b'9', ..]) if digits == 3 => {
+            Some("a number has a dot before each group of three digits, as in 1.000")
+        }
+        ([.., b'\\'], [_, ..]) => {
+            Some("a backslash escapes a quote, a backslash, or a byte in hexadecimal, as in \\0a")
+        }
+        (_, [b' ', ..]) => Some(SPACING),
+        ([.., last, b' '], [b'!'..=b'~', ..]) if ends_rune(before, *last) => Some(SPACING),
+        _ => None,
+    }
+}
+
+/// Whether the word before the final space of `before` could be a rune.
+fn ends_rune(before: &[u8], last: u8) -> bool {
+    let first = before.len().checked_sub(3).map(|at| before[at]);
+    last.is_ascii_punctuation() && first.is_some_and(|first| b"|$%:.^~;=?!+".contains(&first))
+}
