@@ -12,6 +12,8 @@ pub mod desugar;
 pub mod diagnostic;
 mod failure;
 pub mod parse;
+#[path = "../prelude/mod.rs"]
+pub mod prelude;
 mod store;
 mod treap;
 pub mod ty;
