@@ -8,9 +8,12 @@
 mod tagged;
 
 pub mod ast;
+mod axis;
 pub mod desugar;
 pub mod diagnostic;
 mod failure;
+mod formula;
+mod musk;
 pub mod parse;
 #[path = "../prelude/mod.rs"]
 pub mod prelude;

@@ -49,7 +49,7 @@ impl Store {
         }
     }
 
-    /// Fails if the stack or memory has run out. Every recursion calls this at each level, and
+    /// Fails if the stack or memory has run out, or the VM was interrupted. Every recursion calls this at each level, and
     /// whatever finishes a job calls it last.
     #[inline(always)]
     pub fn check(&self) -> Result<()> {
@@ -58,7 +58,7 @@ impl Store {
         } else if stack_pointer() < self.stack_floor {
             Err(Problem::TooDeep.into())
         } else {
-            Ok(())
+            Ok(fletch_vm::check_interrupt(self)?)
         }
     }
 

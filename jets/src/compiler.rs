@@ -164,14 +164,7 @@ fn fork(heap: &Heap, [types]: [Noun; 1]) -> JetResult {
 
 /// Whether an atom of aura `have` may be used as one of aura `want`.
 fn fitz(heap: &Heap, [want, have]: [Noun; 2]) -> JetResult {
-    fn name_and_size(aura: &[u8]) -> (&[u8], Option<u8>) {
-        let [name @ .., size @ b'A'..=b'Z'] = aura else { return (aura, None) };
-        (&name[..name.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)], Some(*size))
-    }
-    let (want, have) = (words(heap, want)?, words(heap, have)?);
-    let ((want, room), (have, size)) = (name_and_size(want.bytes()), name_and_size(have.bytes()));
-    let fits = size.zip(room).is_none_or(|(size, room)| size <= room);
-    Ok(Noun::flag(fits && want.iter().zip(have).all(|(want, have)| want == have)))
+    Ok(Noun::flag(fletch_noun::aura_fits(words(heap, want)?.bytes(), words(heap, have)?.bytes())))
 }
 
 /// Where a battery puts the item and the children of a node. Empty children take no room.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::{Heap, Noun, OutOfMemory, Words};
 
 /// One step down from a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Side {
     /// To the head.
     Head,

@@ -4,6 +4,7 @@
 //! nouns as graphs, and nothing recurses on the native stack without a bound.
 
 mod atom;
+mod aura;
 mod axis;
 mod collect;
 mod cue;
@@ -22,6 +23,7 @@ mod print;
 mod scratch;
 
 pub use atom::Words;
+pub use aura::aura_fits;
 pub use axis::{Path, Side};
 pub use collect::CollectorStats;
 pub use cue::CueError;

@@ -107,6 +107,19 @@ impl Vm {
         Err(Failure { fault: Fault::Exit, trace })
     }
 
+    /// The same, for a caller that keeps the product for good and has no use for a trace. The
+    /// product is interned, a crash gives `None`, and nothing is left on the stack.
+    pub fn run_interned(&mut self, subject: Noun, formula: Noun) -> Result<Option<Noun>, Fault> {
+        let mark = self.heap.mark();
+        let product = match self.top_level(|vm| vm.attempt(subject, formula, Handler::Outer, false))? {
+            Tone::Product(product) => self.heap.intern(product).map(Some),
+            Tone::Block(_) | Tone::Crash(_) => Ok(None),
+        };
+        // SAFETY: only an interned noun is handed on.
+        unsafe { self.heap.release(mark) };
+        Ok(product?)
+    }
+
     fn top_level(
         &mut self,
         compute: impl FnOnce(&mut Vm) -> Result<Tone, Fault>,
