@@ -56,9 +56,16 @@ impl Store {
             if let Some([EVAL, subject, formula]) = self.fields(second)
                 && let Some((subject, formula)) = slot(subject).zip(slot(formula))
             {
-                return Ok(self.noun((EVAL, (SLOT, self.peg(outer, subject)?), SLOT, self.peg(outer, formula)?)));
+                return Ok(self.noun((
+                    EVAL,
+                    (SLOT, self.peg(outer, subject)?),
+                    SLOT,
+                    self.peg(outer, formula)?,
+                )));
             }
-        } else if let Some([pushed, SLOT, ROOT]) = self.fields(first).filter(|parts| parts[0].is_cell()) {
+        } else if let Some([pushed, SLOT, ROOT]) =
+            self.fields(first).filter(|parts| parts[0].is_cell())
+        {
             return Ok(self.noun((8, pushed, second)));
         } else if slot(second) == Some(ROOT) {
             return Ok(first);
@@ -102,7 +109,9 @@ impl Store {
     /// Whichever of two tests will do for both, where the answer `decisive` from either settles it.
     fn absorb(&self, decisive: bool, a: Noun, b: Noun) -> Option<Noun> {
         let prevails = |this, other| {
-            self.known_flag(this) == Some(decisive) || self.known_flag(other) == Some(!decisive) || self.is_crash(this)
+            self.known_flag(this) == Some(decisive)
+                || self.known_flag(other) == Some(!decisive)
+                || self.is_crash(this)
         };
         if a == b || prevails(a, b) { Some(a) } else { prevails(b, a).then_some(b) }
     }
@@ -114,7 +123,9 @@ impl Store {
             let mut steps: Steps = self.steps(axis)?.collect();
             while !edits.iter().any(|(other, _)| !other.is_empty() && steps.starts_with(other)) {
                 edits.retain(|(other, _)| !other.starts_with(&steps));
-                let is_sibling = |other: &Steps| other.len() == steps.len() && other.starts_with(&steps[..steps.len() - 1]);
+                let is_sibling = |other: &Steps| {
+                    other.len() == steps.len() && other.starts_with(&steps[..steps.len() - 1])
+                };
                 let Some(sibling) = edits.iter().position(|(other, _)| is_sibling(other)) else {
                     edits.push((steps, formula));
                     break;
@@ -127,6 +138,8 @@ impl Store {
             }
         }
         edits.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
-        Ok(edits.iter().fold(self.slot_of(axis), |target, (steps, part)| self.noun((10, (self.axis(steps), *part), target))))
+        Ok(edits.iter().fold(self.slot_of(axis), |target, (steps, part)| {
+            self.noun((10, (self.axis(steps), *part), target))
+        }))
     }
 }

@@ -3,7 +3,8 @@
 /// `+fitz`: whether an atom of aura `have` may be used as one of aura `need`.
 pub fn aura_fits(need: &[u8], have: &[u8]) -> bool {
     let ((need, room), (have, size)) = (name_and_size(need), name_and_size(have));
-    size.zip(room).is_none_or(|(size, room)| size <= room) && need.iter().zip(have).all(|(a, b)| a == b)
+    size.zip(room).is_none_or(|(size, room)| size <= room)
+        && need.iter().zip(have).all(|(a, b)| a == b)
 }
 
 /// A final capital letter is a size.

@@ -111,10 +111,11 @@ impl Vm {
     /// product is interned, a crash gives `None`, and nothing is left on the stack.
     pub fn run_interned(&mut self, subject: Noun, formula: Noun) -> Result<Option<Noun>, Fault> {
         let mark = self.heap.mark();
-        let product = match self.top_level(|vm| vm.attempt(subject, formula, Handler::Outer, false))? {
-            Tone::Product(product) => self.heap.intern(product).map(Some),
-            Tone::Block(_) | Tone::Crash(_) => Ok(None),
-        };
+        let product =
+            match self.top_level(|vm| vm.attempt(subject, formula, Handler::Outer, false))? {
+                Tone::Product(product) => self.heap.intern(product).map(Some),
+                Tone::Block(_) | Tone::Crash(_) => Ok(None),
+            };
         // SAFETY: only an interned noun is handed on.
         unsafe { self.heap.release(mark) };
         Ok(product?)

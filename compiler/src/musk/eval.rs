@@ -49,7 +49,8 @@ impl Ut<'_> {
         Ok(Some(match Op::decode(store, formula) {
             Op::Crash | Op::Scry { .. } => return Ok(None),
             Op::Cons { head, tail } => {
-                let (head, tail) = (value!(self.araw(subject, head)), value!(self.araw(subject, tail)));
+                let (head, tail) =
+                    (value!(self.araw(subject, head)), value!(self.araw(subject, tail)));
                 self.musk.partials.combine(store, head, tail)
             }
             Op::Slot { axis } => return self.fragment(subject, store.steps(axis)?),
@@ -59,12 +60,18 @@ impl Ut<'_> {
                 let inner = value!(self.araw(subject, inner));
                 return self.call(inner, formula);
             }
-            Op::IsCell(operand) => Partial::Known(Noun::flag(known!(self, self.araw(subject, operand)).is_cell())),
-            Op::Increment(operand) => match store.increment(known!(self, self.araw(subject, operand))).transpose() {
-                Some(sum) => Partial::Known(store.keep(sum)),
-                None => return Ok(None),
-            },
-            Op::Equal(a, b) => Partial::Known(Noun::flag(known!(self, self.araw(subject, a)) == known!(self, self.araw(subject, b)))),
+            Op::IsCell(operand) => {
+                Partial::Known(Noun::flag(known!(self, self.araw(subject, operand)).is_cell()))
+            }
+            Op::Increment(operand) => {
+                match store.increment(known!(self, self.araw(subject, operand))).transpose() {
+                    Some(sum) => Partial::Known(store.keep(sum)),
+                    None => return Ok(None),
+                }
+            }
+            Op::Equal(a, b) => Partial::Known(Noun::flag(
+                known!(self, self.araw(subject, a)) == known!(self, self.araw(subject, b)),
+            )),
             Op::If { test, yes, no } => match known!(self, self.araw(subject, test)).as_flag() {
                 Some(truth) => return self.araw(subject, if truth { yes } else { no }),
                 None => return Ok(None),
@@ -86,7 +93,8 @@ impl Ut<'_> {
                 }
             },
             Op::Edit { target, part, axis } => {
-                let (target, part) = (value!(self.araw(subject, target)), value!(self.araw(subject, part)));
+                let (target, part) =
+                    (value!(self.araw(subject, target)), value!(self.araw(subject, part)));
                 return self.mutate(target, store.steps(axis)?, part);
             }
             Op::Hint { clue, body, .. } => {
@@ -117,7 +125,9 @@ impl Ut<'_> {
                 _ if path.len() == 0 => return Ok(Some(whole)),
                 Partial::Unknown => return Ok(Some(whole)),
                 Partial::Known(noun) => {
-                    return Ok(path.try_fold(noun, |noun, side| Some(side.of(store.cell(noun)?))).map(Partial::Known));
+                    return Ok(path
+                        .try_fold(noun, |noun, side| Some(side.of(store.cell(noun)?)))
+                        .map(Partial::Known));
                 }
                 Partial::Compound(id) => match self.musk.partials.get(id) {
                     Compound::Cell(head, tail) => (head, tail),
@@ -138,7 +148,8 @@ impl Ut<'_> {
         let Some(side) = path.next() else { return Ok(Some(part)) };
         let head = value!(self.fragment(whole, store.steps(HEAD)?));
         let tail = value!(self.fragment(whole, store.steps(TAIL)?));
-        let (head, tail) = side.replace((head, tail), value!(self.mutate(side.of((head, tail)), path, part)));
+        let (head, tail) =
+            side.replace((head, tail), value!(self.mutate(side.of((head, tail)), path, part)));
         Ok(Some(self.musk.partials.combine(store, head, tail)))
     }
 
@@ -156,7 +167,9 @@ impl Ut<'_> {
         let store = self.store;
         let compound = match partial {
             Partial::Known(noun) => return Ok(Some(noun)),
-            Partial::Compound(id) if self.musk.partials.is_pending(partial) => self.musk.partials.get(id),
+            Partial::Compound(id) if self.musk.partials.is_pending(partial) => {
+                self.musk.partials.get(id)
+            }
             _ => return Ok(None),
         };
         store.check()?;

@@ -59,7 +59,9 @@ impl Ut<'_> {
         let (store, view) = (self.store, self.view(ty)?);
         match view {
             Type::Bare(_) | Type::Fork(_) => return Ok(Partial::Unknown),
-            Type::Atom(_, constant) => return Ok(store.tail(constant).map_or(Partial::Unknown, Partial::Known)),
+            Type::Atom(_, constant) => {
+                return Ok(store.tail(constant).map_or(Partial::Unknown, Partial::Known));
+            }
             Type::Face(_, inner) | Type::Hint(_, inner) => return self.bran(inner, holds),
             _ => {}
         }

@@ -73,10 +73,16 @@ impl Partials {
         match store.parts(mask)? {
             [FULL, Noun::ZERO] => Ok(Partial::Known(data)),
             [FULL, _] => Ok(Partial::Unknown),
-            [LAZY, thunk] => store.parts(thunk).map(|[axis, gate]| self.intern(Compound::Lazy { axis, gate })),
+            [LAZY, thunk] => {
+                store.parts(thunk).map(|[axis, gate]| self.intern(Compound::Lazy { axis, gate }))
+            }
             [HALF, masks] => {
-                let ([head_mask, tail_mask], [head, tail]) = (store.parts(masks)?, store.parts(data)?);
-                let (head, tail) = (self.read_masked(store, head_mask, head)?, self.read_masked(store, tail_mask, tail)?);
+                let ([head_mask, tail_mask], [head, tail]) =
+                    (store.parts(masks)?, store.parts(data)?);
+                let (head, tail) = (
+                    self.read_masked(store, head_mask, head)?,
+                    self.read_masked(store, tail_mask, tail)?,
+                );
                 Ok(self.combine(store, head, tail))
             }
             _ => Err(Problem::Malformed.into()),

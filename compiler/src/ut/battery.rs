@@ -54,7 +54,12 @@ impl Coil {
 
 impl IntoNoun for Coil {
     fn into_noun(self, store: &Store) -> Noun {
-        store.noun(((self.name, self.polarity, self.variance), self.context, self.battery, self.chapters))
+        store.noun((
+            (self.name, self.polarity, self.variance),
+            self.context,
+            self.battery,
+            self.chapters,
+        ))
     }
 }
 
@@ -69,7 +74,17 @@ pub struct Definition {
 impl Definition {
     pub fn core_type(self, store: &Store, subject: Noun, battery: Noun) -> Noun {
         let Definition { name, polarity, chapters } = self;
-        store.core_type(subject, store.noun(Coil { name, polarity, variance: GOLD, context: subject, battery, chapters }))
+        store.core_type(
+            subject,
+            store.noun(Coil {
+                name,
+                polarity,
+                variance: GOLD,
+                context: subject,
+                battery,
+                chapters,
+            }),
+        )
     }
 }
 
@@ -96,7 +111,12 @@ fn node(store: &Store, treap: Noun) -> Result<([Noun; 2], SmallVec<[Noun; 2]>)> 
 }
 
 /// Calls `each` with the key, value and axis of every item of a map that lies at `axis`.
-fn lay_out(store: &Store, map: Noun, axis: Noun, each: &mut dyn FnMut([Noun; 2], Noun) -> Result<()>) -> Result<()> {
+fn lay_out(
+    store: &Store,
+    map: Noun,
+    axis: Noun,
+    each: &mut dyn FnMut([Noun; 2], Noun) -> Result<()>,
+) -> Result<()> {
     if map == Noun::ZERO {
         return Ok(());
     }
@@ -104,7 +124,9 @@ fn lay_out(store: &Store, map: Noun, axis: Noun, each: &mut dyn FnMut([Noun; 2],
     let axes: &[u64] = [&[1][..], &[2, 3], &[2, 6, 7]][subtrees.len()];
     each(item, store.peg(axis, Noun::direct(axes[0]))?)?;
     let mut below = subtrees.iter().zip(&axes[1..]);
-    below.try_for_each(|(&subtree, &inner)| lay_out(store, subtree, store.peg(axis, Noun::direct(inner))?, each))
+    below.try_for_each(|(&subtree, &inner)| {
+        lay_out(store, subtree, store.peg(axis, Noun::direct(inner))?, each)
+    })
 }
 
 /// What `each` makes of the items of a map, laid out the same way.
@@ -143,22 +165,39 @@ impl Template {
 impl Ut<'_> {
     fn arms(&mut self, chapters: Noun) -> Result<Rc<Arms>> {
         let store = self.store;
-        self.cached(|caches| &mut caches.arms, chapters, |_| {
-            let mut arms = Arms { all: Vec::new(), by_name: FxHashMap::default(), by_axis: OnceCell::new() };
-            lay_out(store, chapters, ROOT, &mut |[_, chapter], axis| {
-                lay_out(store, store.parts::<2>(chapter)?[1], axis, &mut |[name, hoon], axis| {
-                    arms.all.push(Arm { axis, hoon });
-                    arms.by_name.entry(name).or_insert(Arm { axis, hoon });
-                    Ok(())
-                })
-            })?;
-            Ok(Rc::new(arms))
-        })
+        self.cached(
+            |caches| &mut caches.arms,
+            chapters,
+            |_| {
+                let mut arms = Arms {
+                    all: Vec::new(),
+                    by_name: FxHashMap::default(),
+                    by_axis: OnceCell::new(),
+                };
+                lay_out(store, chapters, ROOT, &mut |[_, chapter], axis| {
+                    lay_out(
+                        store,
+                        store.parts::<2>(chapter)?[1],
+                        axis,
+                        &mut |[name, hoon], axis| {
+                            arms.all.push(Arm { axis, hoon });
+                            arms.by_name.entry(name).or_insert(Arm { axis, hoon });
+                            Ok(())
+                        },
+                    )
+                })?;
+                Ok(Rc::new(arms))
+            },
+        )
     }
 
     /// The name and hoon of the one arm of a gate or trap.
     fn only_arm(&self, chapters: Noun) -> Option<(Noun, Noun)> {
-        let only = |map| self.store.fields(map).and_then(|[item, left, right]| ([left, right] == [Noun::ZERO; 2]).then_some(item));
+        let only = |map| {
+            self.store
+                .fields(map)
+                .and_then(|[item, left, right]| ([left, right] == [Noun::ZERO; 2]).then_some(item))
+        };
         let [_name, _docs, arms] = self.store.fields(only(chapters)?)?;
         self.store.cell(only(arms)?)
     }
@@ -178,13 +217,20 @@ impl Ut<'_> {
             Some((_, hoon)) => store.noun(((ROOT, hoon), (), ())),
             None => {
                 let arms = self.arms(core.chapters)?;
-                *arms.by_axis.get_or_init(|| store.map(&Vec::from_iter(arms.all.iter().map(|arm| (arm.axis, arm.hoon)))))
+                *arms.by_axis.get_or_init(|| {
+                    store.map(&Vec::from_iter(arms.all.iter().map(|arm| (arm.axis, arm.hoon))))
+                })
             }
         };
         let Template { gate_battery, laze_battery, ut_battery, library } = self.lazy_gate;
         let set = |list| store.set(&SmallVec::<[Noun; 8]>::from_iter(store.items(list)));
-        let context = (set(self.context.expanding), set(self.context.checking), self.context.strict);
-        let laze = (laze_battery, (core.name, core.polarity, core.chapters), (ut_battery, subject, context, library));
+        let context =
+            (set(self.context.expanding), set(self.context.checking), self.context.strict);
+        let laze = (
+            laze_battery,
+            (core.name, core.polarity, core.chapters),
+            (ut_battery, subject, context, library),
+        );
         Ok(store.noun((("lazy", ROOT, (gate_battery, (), by_axis, "hemp-141", laze)), ())))
     }
 
@@ -194,9 +240,14 @@ impl Ut<'_> {
         let [gate_battery, _, closure] = store.parts(gate)?;
         let [by_axis, _, _, sample, _, subject, context, _] = store.parts(closure)?;
         let Some(hoon) = store.get(by_axis, axis) else { return Ok(None) };
-        let ([name, polarity, chapters], [expanding, checking, strict]) = (store.parts(sample)?, store.parts(context)?);
+        let ([name, polarity, chapters], [expanding, checking, strict]) =
+            (store.parts(sample)?, store.parts(context)?);
         let list = |set| store.list(&Vec::from_iter(store.tap(set)));
-        let context = Context { expanding: list(expanding), checking: list(checking), strict: strict == Noun::YES };
+        let context = Context {
+            expanding: list(expanding),
+            checking: list(checking),
+            strict: strict == Noun::YES,
+        };
         let battery = store.noun((("lazy", ROOT, gate_battery, axis, closure), ()));
         let core = Definition { name, polarity, chapters }.core_type(store, subject, battery);
         self.within(context, |ut| ut.hemp(core, polarity, NOUN, hoon)).map(Some)
@@ -233,7 +284,10 @@ impl Ut<'_> {
                 self.hemp(unfinished, core.polarity, goal, hoon)
             })
         })?;
-        Ok((core.core_type(store, subject, store.noun((("full", ()), battery))), store.quote(battery)))
+        Ok((
+            core.core_type(store, subject, store.noun((("full", ()), battery))),
+            store.quote(battery),
+        ))
     }
 
     /// `+core-check` and `+chapters-check`: the type and chapters that `goal` wants of a core, if
@@ -245,10 +299,18 @@ impl Ut<'_> {
             Type::Bare(_) | Type::Atom(..) => crash("core-nice"),
             Type::Cell(head, _) => self.require_nest(head, NOUN).map(|()| None),
             Type::Core(payload, coil) => match Coil::read(store, coil)? {
-                coil if store.tap(coil.chapters).count() != chapter_count => crash("core-number-of-chapters"),
-                coil => Ok(Some((store.noun(("core", payload, Coil { variance: GOLD, ..coil })), coil.chapters))),
+                coil if store.tap(coil.chapters).count() != chapter_count => {
+                    crash("core-number-of-chapters")
+                }
+                coil => Ok(Some((
+                    store.noun(("core", payload, Coil { variance: GOLD, ..coil })),
+                    coil.chapters,
+                ))),
             },
-            Type::Fork(set) => store.tap(set).try_for_each(|member| self.interface(member, chapter_count).map(drop)).map(|()| None),
+            Type::Fork(set) => store
+                .tap(set)
+                .try_for_each(|member| self.interface(member, chapter_count).map(drop))
+                .map(|()| None),
             Type::Face(..) | Type::Hint(..) | Type::Hold(..) => {
                 let inner = self.repo(goal)?;
                 self.deeper(|ut| ut.interface(inner, chapter_count))
@@ -257,13 +319,23 @@ impl Ut<'_> {
     }
 
     /// `+mile`: checks a core's dry arms against both subjects, and gives both its types.
-    pub(super) fn mile(&mut self, subject: Noun, formal: Noun, core: Definition) -> Result<(Noun, Noun)> {
+    pub(super) fn mile(
+        &mut self,
+        subject: Noun,
+        formal: Noun,
+        core: Definition,
+    ) -> Result<(Noun, Noun)> {
         let (store, battery) = (self.store, self.lazy_battery(subject, core)?);
-        let (actual, formal) = (core.core_type(store, subject, battery), core.core_type(store, formal, battery));
+        let (actual, formal) =
+            (core.core_type(store, subject, battery), core.core_type(store, formal, battery));
         if core.polarity == DRY {
             match self.only_arm(core.chapters) {
                 Some((_, hoon)) => self.mull(actual, NOUN, formal, hoon).map(drop)?,
-                None => self.arms(core.chapters)?.all.iter().try_for_each(|arm| self.mull(actual, NOUN, formal, arm.hoon).map(drop))?,
+                None => self
+                    .arms(core.chapters)?
+                    .all
+                    .iter()
+                    .try_for_each(|arm| self.mull(actual, NOUN, formal, arm.hoon).map(drop))?,
             }
         }
         Ok((actual, formal))

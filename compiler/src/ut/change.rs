@@ -26,7 +26,13 @@ impl<'a> Ut<'a> {
     }
 
     /// `+mint:et`
-    pub(super) fn mint_changes(&mut self, subject: Noun, goal: Noun, wing: Noun, changes: Noun) -> Result<Typed> {
+    pub(super) fn mint_changes(
+        &mut self,
+        subject: Noun,
+        goal: Noun,
+        wing: Noun,
+        changes: Noun,
+    ) -> Result<Typed> {
         let store = self.store;
         let mut port = self.find(subject, Access::Read, wing)?;
         let mut edits = SmallVec::<[(Noun, Noun); 4]>::new();
@@ -38,16 +44,25 @@ impl<'a> Ut<'a> {
         let formula = match &port {
             Port::Synthetic((_, formula)) => *formula,
             Port::Leg(vein, _) => store.hike(self.tend(vein)?, &edits)?,
-            Port::Arm(vein, axis, _) => store.noun((9, *axis, store.hike(self.tend(vein)?, &edits)?)),
+            Port::Arm(vein, axis, _) => {
+                store.noun((9, *axis, store.hike(self.tend(vein)?, &edits)?))
+            }
         };
         let ty = self.product_type(subject, &port)?;
         Ok((self.nice(goal, ty)?, formula))
     }
 
     /// `+mull:et`
-    pub(super) fn mull_changes(&mut self, subjects: (Noun, Noun), goal: Noun, wing: Noun, changes: Noun) -> Result<(Noun, Noun)> {
+    pub(super) fn mull_changes(
+        &mut self,
+        subjects: (Noun, Noun),
+        goal: Noun,
+        wing: Noun,
+        changes: Noun,
+    ) -> Result<(Noun, Noun)> {
         let (store, (subject, formal)) = (self.store, subjects);
-        let mut ports = (self.find(subject, Access::Read, wing)?, self.find(formal, Access::Read, wing)?);
+        let mut ports =
+            (self.find(subject, Access::Read, wing)?, self.find(formal, Access::Read, wing)?);
         match &ports {
             (Port::Synthetic(_), Port::Synthetic(_)) | (Port::Leg(..), Port::Leg(..)) => {}
             (Port::Arm(_, axis, _), Port::Arm(_, formal_axis, _)) if axis == formal_axis => {}
@@ -56,7 +71,9 @@ impl<'a> Ut<'a> {
         for change in store.items(changes) {
             let [part, hoon] = store.parts(change)?;
             let types = self.mull(subject, NOUN, formal, hoon)?;
-            if self.change(&mut ports.0, part, types.0)? != self.change(&mut ports.1, part, types.1)? {
+            if self.change(&mut ports.0, part, types.0)?
+                != self.change(&mut ports.1, part, types.1)?
+            {
                 return crash("mull-bonk");
             }
         }
@@ -91,7 +108,10 @@ impl<'a> Ut<'a> {
 
     /// `+tack`
     fn tack(&mut self, whole: &mut Noun, wing: Noun, ty: Noun) -> Result {
-        let (Port::Leg(vein, _) | Port::Arm(vein, ..)) = self.find(*whole, Access::Write, wing)? else { return crash("tack") };
+        let (Port::Leg(vein, _) | Port::Arm(vein, ..)) = self.find(*whole, Access::Write, wing)?
+        else {
+            return crash("tack");
+        };
         *whole = self.take(*whole, &vein, &mut |_, _| Ok(ty))?;
         self.tend(&vein)
     }
@@ -110,18 +130,33 @@ impl<'a> Ut<'a> {
         let store = self.store;
         match *vein {
             [] => replace(self, ty),
-            [Some(axis), ref rest @ ..] => self.take_along(ty, store.steps(axis)?, rest, replace, Seen::NONE),
+            [Some(axis), ref rest @ ..] => {
+                self.take_along(ty, store.steps(axis)?, rest, replace, Seen::NONE)
+            }
             [None, ref rest @ ..] => match self.view(ty)? {
-                Type::Face(tool, inner) => Ok(store.face_type(tool, self.take(inner, rest, replace)?)),
-                Type::Hint(note, inner) => Ok(store.hint_type(note, self.take(inner, vein, replace)?)),
+                Type::Face(tool, inner) => {
+                    Ok(store.face_type(tool, self.take(inner, rest, replace)?))
+                }
+                Type::Hint(note, inner) => {
+                    Ok(store.hint_type(note, self.take(inner, vein, replace)?))
+                }
                 Type::Fork(set) => self.map_fork(set, |ut, member| ut.take(member, vein, replace)),
-                Type::Hold(..) => self.repo(ty).and_then(|inner| self.deeper(|ut| ut.take(inner, vein, replace))),
+                Type::Hold(..) => {
+                    self.repo(ty).and_then(|inner| self.deeper(|ut| ut.take(inner, vein, replace)))
+                }
                 _ => self.take(ty, rest, replace),
             },
         }
     }
 
-    fn take_along(&mut self, ty: Noun, path: Path, vein: &[Option<Noun>], replace: Replace<'_, 'a>, holds: Seen) -> Result {
+    fn take_along(
+        &mut self,
+        ty: Noun,
+        path: Path,
+        vein: &[Option<Noun>],
+        replace: Replace<'_, 'a>,
+        holds: Seen,
+    ) -> Result {
         let (store, mut rest) = (self.store, path.clone());
         let Some(side) = rest.next() else { return self.take(ty, vein, replace) };
         Ok(match self.view(ty)? {
@@ -132,12 +167,24 @@ impl<'a> Ut<'a> {
                 let (head, tail) = side.replace((head, tail), half);
                 store.cell_type(head, tail)
             }
-            Type::Core(..) if side == Side::Head => self.repo(ty).and_then(|cell| self.take_along(cell, path, vein, replace, holds))?,
-            Type::Core(payload, coil) => store.core_type(self.take_along(payload, rest, vein, replace, holds)?, coil),
-            Type::Face(tool, inner) => store.face_type(tool, self.take_along(inner, path, vein, replace, holds)?),
-            Type::Hint(note, inner) => store.hint_type(note, self.take_along(inner, path, vein, replace, holds)?),
-            Type::Fork(set) => self.map_fork(set, |ut, member| ut.take_along(member, path.clone(), vein, replace, holds))?,
-            Type::Hold(..) => self.through_hold(ty, holds, |ut, inner, holds| ut.take_along(inner, path, vein, replace, holds))?,
+            Type::Core(..) if side == Side::Head => {
+                self.repo(ty).and_then(|cell| self.take_along(cell, path, vein, replace, holds))?
+            }
+            Type::Core(payload, coil) => {
+                store.core_type(self.take_along(payload, rest, vein, replace, holds)?, coil)
+            }
+            Type::Face(tool, inner) => {
+                store.face_type(tool, self.take_along(inner, path, vein, replace, holds)?)
+            }
+            Type::Hint(note, inner) => {
+                store.hint_type(note, self.take_along(inner, path, vein, replace, holds)?)
+            }
+            Type::Fork(set) => self.map_fork(set, |ut, member| {
+                ut.take_along(member, path.clone(), vein, replace, holds)
+            })?,
+            Type::Hold(..) => self.through_hold(ty, holds, |ut, inner, holds| {
+                ut.take_along(inner, path, vein, replace, holds)
+            })?,
         })
     }
 }

@@ -66,7 +66,9 @@ impl Ut<'_> {
     /// `+feel`: whether all of a path of wings exists.
     pub(super) fn feel(&mut self, mut subject: Noun, wings: Noun) -> Result<bool> {
         for wing in Vec::from_iter(self.store.items(wings)).into_iter().rev() {
-            let Found::Port(port) = self.fond(subject, Access::Free, wing)? else { return Ok(false) };
+            let Found::Port(port) = self.fond(subject, Access::Free, wing)? else {
+                return Ok(false);
+            };
             subject = self.fine(subject, port)?.0;
         }
         Ok(true)
@@ -78,7 +80,9 @@ impl Ut<'_> {
         Ok(match port {
             Port::Synthetic(typed) => typed,
             Port::Leg(vein, ty) => (ty, store.slot_of(self.tend(&vein)?)),
-            Port::Arm(vein, axis, feet) => (self.fire(subject, &feet)?, store.noun((9, axis, 0, self.tend(&vein)?))),
+            Port::Arm(vein, axis, feet) => {
+                (self.fire(subject, &feet)?, store.noun((9, axis, 0, self.tend(&vein)?)))
+            }
         })
     }
 
@@ -90,7 +94,9 @@ impl Ut<'_> {
     /// `+fond`
     fn fond(&mut self, subject: Noun, access: Access, wing: Noun) -> Result<Found> {
         let store = self.store;
-        let Some((limb, outer)) = store.cell(wing) else { return Ok(Found::Port(Port::Leg(Vein::new(), subject))) };
+        let Some((limb, outer)) = store.cell(wing) else {
+            return Ok(Found::Port(Port::Leg(Vein::new(), subject)));
+        };
         store.check()?;
         let (mut vein, ty) = match self.fond(subject, access, outer)? {
             Found::Void => return Err(Problem::Find { wing, subject }.into()),
@@ -100,9 +106,12 @@ impl Ut<'_> {
                 return Ok(Found::Port(Port::Synthetic((ty, store.comb(formula, inner)?))));
             }
             Found::Port(Port::Leg(vein, ty)) => (vein, ty),
-            Found::Port(Port::Arm(vein, _, feet)) => {
-                (vein, store.fork_type(&SmallVec::<[Noun; 2]>::from_iter(feet.iter().map(|foot| foot.core))))
-            }
+            Found::Port(Port::Arm(vein, _, feet)) => (
+                vein,
+                store.fork_type(&SmallVec::<[Noun; 2]>::from_iter(
+                    feet.iter().map(|foot| foot.core),
+                )),
+            ),
         };
         let (skip, name) = match store.cell(limb) {
             None => (0, Some(limb)),
@@ -115,7 +124,12 @@ impl Ut<'_> {
                 (skip.as_direct().ok_or(Problem::Malformed)?, store.tail(name))
             }
         };
-        self.seek(&mut Search { access, name, vein: &vein, steps: Steps::new(), tunes: 0 }, ty, skip, Seen::NONE)
+        self.seek(
+            &mut Search { access, name, vein: &vein, steps: Steps::new(), tunes: 0 },
+            ty,
+            skip,
+            Seen::NONE,
+        )
     }
 
     fn seek(&mut self, search: &mut Search, ty: Noun, skip: u64, holds: Seen) -> Result<Found> {
@@ -124,27 +138,42 @@ impl Ut<'_> {
             (Type::Bare(VOID), _) => Ok(Found::Void),
             (Type::Hint(_, inner), _) => self.seek(search, inner, skip, holds),
             (Type::Hold(..), _) => {
-                let found = holds.visit(ty, |holds| self.repo(ty).and_then(|inner| self.seek(search, inner, skip, holds)));
+                let found = holds.visit(ty, |holds| {
+                    self.repo(ty).and_then(|inner| self.seek(search, inner, skip, holds))
+                });
                 found.unwrap_or(Ok(Found::Void))
             }
             (Type::Fork(set), _) => self.seek_in_fork(search, set, skip, holds),
             (Type::Face(_, inner), None) => Ok(self.here(search, inner, skip)),
             (_, None) => Ok(self.here(search, ty, skip)),
-            (Type::Face(face, inner), Some(name)) if face == name => Ok(self.here(search, inner, skip)),
-            (Type::Face(tune, inner), Some(name)) if tune.is_cell() => self.seek_in_tune(search, name, [ty, tune, inner], skip, holds),
+            (Type::Face(face, inner), Some(name)) if face == name => {
+                Ok(self.here(search, inner, skip))
+            }
+            (Type::Face(tune, inner), Some(name)) if tune.is_cell() => {
+                self.seek_in_tune(search, name, [ty, tune, inner], skip, holds)
+            }
             (Type::Bare(_) | Type::Atom(..) | Type::Face(..), _) => Ok(Found::Missing(skip)),
-            (Type::Cell(head, tail), _) => match self.seek_below(search, &[Side::Head], head, skip, holds)? {
-                Found::Missing(skip) => self.seek_below(search, &[Side::Tail], tail, skip, holds),
-                found => Ok(found),
-            },
+            (Type::Cell(head, tail), _) => {
+                match self.seek_below(search, &[Side::Head], head, skip, holds)? {
+                    Found::Missing(skip) => {
+                        self.seek_below(search, &[Side::Tail], tail, skip, holds)
+                    }
+                    found => Ok(found),
+                }
+            }
             (Type::Core(payload, coil), Some(name)) => {
                 let coil = Coil::read(store, coil)?;
                 let skip = match (self.arm_named(coil.chapters, name)?, skip) {
                     (None, _) => skip,
                     (Some(_), 1..) => skip - 1,
                     (Some(arm), 0) => {
-                        let feet = smallvec![Foot { core: ty, polarity: coil.polarity, hoon: arm.hoon }];
-                        return Ok(Found::Port(Port::Arm(self.vein_to(search), store.peg(HEAD, arm.axis)?, feet)));
+                        let feet =
+                            smallvec![Foot { core: ty, polarity: coil.polarity, hoon: arm.hoon }];
+                        return Ok(Found::Port(Port::Arm(
+                            self.vein_to(search),
+                            store.peg(HEAD, arm.axis)?,
+                            feet,
+                        )));
                     }
                 };
                 match search.access.allowed(coil.variance) {
@@ -160,7 +189,14 @@ impl Ut<'_> {
     }
 
     #[inline(always)]
-    fn seek_below(&mut self, search: &mut Search, steps: &[Side], ty: Noun, skip: u64, holds: Seen) -> Result<Found> {
+    fn seek_below(
+        &mut self,
+        search: &mut Search,
+        steps: &[Side],
+        ty: Noun,
+        skip: u64,
+        holds: Seen,
+    ) -> Result<Found> {
         let depth = search.steps.len();
         steps.iter().for_each(|&side| search.steps.push(side));
         let found = self.seek(search, ty, skip, holds);
@@ -185,7 +221,13 @@ impl Ut<'_> {
     }
 
     #[inline(never)]
-    fn seek_in_fork(&mut self, search: &mut Search, set: Noun, skip: u64, holds: Seen) -> Result<Found> {
+    fn seek_in_fork(
+        &mut self,
+        search: &mut Search,
+        set: Noun,
+        skip: u64,
+        holds: Seen,
+    ) -> Result<Found> {
         let store = self.store;
         let mut all = Found::Void;
         let mut types = SmallVec::<[Noun; 8]>::new();
@@ -199,9 +241,13 @@ impl Ut<'_> {
                 (_, Found::Void) => {}
                 (Found::Void, found) => all = found,
                 (Found::Missing(a), Found::Missing(b)) if *a == b => {}
-                (Found::Port(Port::Synthetic((_, a))), Found::Port(Port::Synthetic((_, b)))) if *a == b => {}
+                (Found::Port(Port::Synthetic((_, a))), Found::Port(Port::Synthetic((_, b))))
+                    if *a == b => {}
                 (Found::Port(Port::Leg(a, _)), Found::Port(Port::Leg(b, _))) if *a == b => {}
-                (Found::Port(Port::Arm(a, a_axis, feet)), Found::Port(Port::Arm(b, b_axis, more))) if (&*a, *a_axis) == (&b, b_axis) => {
+                (
+                    Found::Port(Port::Arm(a, a_axis, feet)),
+                    Found::Port(Port::Arm(b, b_axis, more)),
+                ) if (&*a, *a_axis) == (&b, b_axis) => {
                     for foot in more {
                         if !feet.contains(&foot) {
                             feet.push(foot);
@@ -221,14 +267,23 @@ impl Ut<'_> {
 
     /// Searches a face that holds aliases and namespaces, and then the type inside it.
     #[inline(never)]
-    fn seek_in_tune(&mut self, search: &mut Search, name: Noun, face: [Noun; 3], mut skip: u64, holds: Seen) -> Result<Found> {
+    fn seek_in_tune(
+        &mut self,
+        search: &mut Search,
+        name: Noun,
+        face: [Noun; 3],
+        mut skip: u64,
+        holds: Seen,
+    ) -> Result<Found> {
         let (store, [ty, tune, inner]) = (self.store, face);
         let [aliases, mut namespaces] = store.parts(tune)?;
         match store.get(aliases, name).map(|alias| store.tail(alias)) {
             None => {}
             Some(None) => (skip, namespaces) = (skip + 1, Noun::ZERO),
             Some(Some(_)) if skip > 0 => skip -= 1,
-            Some(Some(alias)) => return self.follow_alias(search, ty, name, alias).map(Found::Port),
+            Some(Some(alias)) => {
+                return self.follow_alias(search, ty, name, alias).map(Found::Port);
+            }
         }
         for namespace in store.items(namespaces) {
             let (namespace, formula) = self.mint(inner, NOUN, namespace)?;
@@ -250,12 +305,23 @@ impl Ut<'_> {
     }
 
     /// `+fund`, for the alias of that name in the face `subject`.
-    fn follow_alias(&mut self, search: &Search, subject: Noun, name: Noun, alias: Noun) -> Result<Port> {
+    fn follow_alias(
+        &mut self,
+        search: &Search,
+        subject: Noun,
+        name: Noun,
+        alias: Noun,
+    ) -> Result<Port> {
         let store = self.store;
         // A hold may lead back through an alias once and then stop, so only a third time is a loop.
         if self.aliases.iter().filter(|&&other| other == (subject, alias)).count() > 1 {
-            let name = store.words(name).map(|name| String::from_utf8_lossy(name.bytes()).into_owned());
-            return Err(Problem::Message(format!("the alias `{}` is defined in terms of itself", name.unwrap_or_default())).into());
+            let name =
+                store.words(name).map(|name| String::from_utf8_lossy(name.bytes()).into_owned());
+            return Err(Problem::Message(format!(
+                "the alias `{}` is defined in terms of itself",
+                name.unwrap_or_default()
+            ))
+            .into());
         }
         self.aliases.push((subject, alias));
         let port = desugar::reek(store, alias).and_then(|wing| match wing {
@@ -265,8 +331,12 @@ impl Ut<'_> {
         self.aliases.pop();
         let mut port = port?;
         match &mut port {
-            Port::Leg(vein, _) | Port::Arm(vein, ..) => vein.insert_many(0, self.vein_to(search).into_iter().chain([None])),
-            Port::Synthetic((_, formula)) => *formula = store.comb(store.slot_of(store.axis(&search.steps)), *formula)?,
+            Port::Leg(vein, _) | Port::Arm(vein, ..) => {
+                vein.insert_many(0, self.vein_to(search).into_iter().chain([None]))
+            }
+            Port::Synthetic((_, formula)) => {
+                *formula = store.comb(store.slot_of(store.axis(&search.steps)), *formula)?
+            }
         }
         Ok(port)
     }

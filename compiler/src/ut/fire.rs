@@ -24,10 +24,17 @@ impl Ut<'_> {
     /// `+fire`
     pub(super) fn fire(&mut self, subject: Noun, feet: &[Foot]) -> Result {
         match *feet {
-            [Foot { core, polarity: WET, hoon }] if self.store.cell(hoon) == Some((Noun::ZERO, ROOT)) => Ok(core),
+            [Foot { core, polarity: WET, hoon }]
+                if self.store.cell(hoon) == Some((Noun::ZERO, ROOT)) =>
+            {
+                Ok(core)
+            }
             [foot] => self.fire_one(subject, foot),
             _ => {
-                let holds = feet.iter().map(|&foot| self.fire_one(subject, foot)).collect::<Result<Vec<_>>>()?;
+                let holds = feet
+                    .iter()
+                    .map(|&foot| self.fire_one(subject, foot))
+                    .collect::<Result<Vec<_>>>()?;
                 Ok(self.store.fork_type(&holds))
             }
         }
@@ -48,7 +55,9 @@ impl Ut<'_> {
             let call = store.noun((subject, formal, hoon));
             if !store.items(self.context.checking).any(|other| other == call) {
                 let checking = store.cons(call, self.context.checking);
-                self.within(Context { checking, ..self.context }, |ut| ut.mull(actual, NOUN, formal, hoon))?;
+                self.within(Context { checking, ..self.context }, |ut| {
+                    ut.mull(actual, NOUN, formal, hoon)
+                })?;
             }
         }
         Ok(store.noun(Type::Hold(actual, hoon)))

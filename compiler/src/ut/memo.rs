@@ -23,7 +23,10 @@ pub(crate) struct Cache<K, V> {
 impl<K: Hash + Eq, V: Clone> Cache<K, V> {
     pub fn new(name: &str, disabled: &[String]) -> Self {
         debug_assert!(SWITCHES.contains(&name));
-        Cache { entries: FxHashMap::default(), enabled: !disabled.iter().any(|switch| switch == name) }
+        Cache {
+            entries: FxHashMap::default(),
+            enabled: !disabled.iter().any(|switch| switch == name),
+        }
     }
 
     #[inline(always)]

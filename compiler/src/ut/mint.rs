@@ -18,7 +18,11 @@ impl Ut<'_> {
     /// `+mint`: compiles `hoon` for a subject of type `subject`. Its product must nest under `goal`.
     pub fn mint(&mut self, subject: Noun, goal: Noun, hoon: Noun) -> Result<Typed> {
         let key = ([subject, goal, hoon], self.context.strict);
-        self.cached(|caches| &mut caches.mint, key, |ut| ut.deeper(|ut| ut.compile(subject, goal, hoon)))
+        self.cached(
+            |caches| &mut caches.mint,
+            key,
+            |ut| ut.deeper(|ut| ut.compile(subject, goal, hoon)),
+        )
     }
 
     fn formula(&mut self, subject: Noun, goal: Noun, hoon: Noun) -> Result {
@@ -30,13 +34,24 @@ impl Ut<'_> {
         store.check()?;
         let (ty, formula) = match store.view(hoon)? {
             Hoon::Dbug(spot, body) => {
-                let (ty, formula) = self.compile(subject, goal, body).map_err(|failure| failure.within(spot))?;
+                let (ty, formula) =
+                    self.compile(subject, goal, body).map_err(|failure| failure.within(spot))?;
                 return Ok((ty, store.noun((11, ("spot", 1, spot), formula))));
             }
             Hoon::Zpzp(_) => return Ok((VOID, store.crash())),
-            Hoon::Lost(_) if subject == VOID || !self.context.strict => return Ok((VOID, store.crash())),
-            _ if subject == VOID => return if self.context.strict { crash("mint-vain") } else { Ok((VOID, store.crash())) },
-            Hoon::Lost(tested) => return Err(Problem::Lost { missing: self.play(subject, tested)? }.into()),
+            Hoon::Lost(_) if subject == VOID || !self.context.strict => {
+                return Ok((VOID, store.crash()));
+            }
+            _ if subject == VOID => {
+                return if self.context.strict {
+                    crash("mint-vain")
+                } else {
+                    Ok((VOID, store.crash()))
+                };
+            }
+            Hoon::Lost(tested) => {
+                return Err(Problem::Lost { missing: self.play(subject, tested)? }.into());
+            }
 
             // These check their own product against the goal, or have no need to.
             Hoon::Cnts(wing, changes) => return self.mint_changes(subject, goal, wing, changes),
@@ -44,11 +59,16 @@ impl Ut<'_> {
             Hoon::Tune(tool) => return Ok((store.face_type(tool, subject), store.slot_of(ROOT))),
             Hoon::Ktsg(body) => return self.blow(subject, goal, body),
             Hoon::Sgzp(_, body) => return self.compile(subject, goal, body),
-            Hoon::Tscm(namespace, body) => return self.compile(self.busk(subject, namespace), goal, body),
+            Hoon::Tscm(namespace, body) => {
+                return self.compile(self.busk(subject, namespace), goal, body);
+            }
             Hoon::Wtcl(test, yes, no) => return self.conditional(subject, goal, test, yes, no),
             Hoon::Dtkt(spec, path) => {
                 let (ty, _) = self.compile(subject, goal, store.noun(Hoon::Kttr(spec)))?;
-                return Ok((ty, store.noun((12, (1, HOON_VERSION, ty), self.formula(subject, NOUN, path)?))));
+                return Ok((
+                    ty,
+                    store.noun((12, (1, HOON_VERSION, ty), self.formula(subject, NOUN, path)?)),
+                ));
             }
             Hoon::Ktls(example, body) => {
                 let ty = self.play(subject, example).and_then(|ty| self.nice(goal, ty))?;
@@ -72,18 +92,33 @@ impl Ut<'_> {
                 return Ok((ty, store.comb(first, body)?));
             }
             Hoon::Zppt(wings, yes, no) => {
-                return self.feel(subject, wings).and_then(|found| self.compile(subject, goal, if found { yes } else { no }));
+                return self
+                    .feel(subject, wings)
+                    .and_then(|found| self.compile(subject, goal, if found { yes } else { no }));
             }
 
             Hoon::Cell(head, tail) => {
-                let (head, tail) = (self.compile(subject, NOUN, head)?, self.compile(subject, NOUN, tail)?);
+                let (head, tail) =
+                    (self.compile(subject, NOUN, head)?, self.compile(subject, NOUN, tail)?);
                 (store.cell_type(head.0, tail.0), store.autocons(head.1, tail.1))
             }
-            Hoon::Brcn(name, chapters) => self.grow(subject, goal, Definition { name, polarity: DRY, chapters })?,
-            Hoon::Brpt(name, chapters) => self.grow(subject, goal, Definition { name, polarity: WET, chapters })?,
-            Hoon::Dtls(atom) => (self.any_atom, store.noun((4, self.formula(subject, self.any_atom, atom)?))),
-            Hoon::Dttr(a, b) => (NOUN, store.noun((2, self.formula(subject, NOUN, a)?, self.formula(subject, NOUN, b)?))),
-            Hoon::Dtts(a, b) => (self.flag, store.noun((5, self.formula(subject, NOUN, a)?, self.formula(subject, NOUN, b)?))),
+            Hoon::Brcn(name, chapters) => {
+                self.grow(subject, goal, Definition { name, polarity: DRY, chapters })?
+            }
+            Hoon::Brpt(name, chapters) => {
+                self.grow(subject, goal, Definition { name, polarity: WET, chapters })?
+            }
+            Hoon::Dtls(atom) => {
+                (self.any_atom, store.noun((4, self.formula(subject, self.any_atom, atom)?)))
+            }
+            Hoon::Dttr(a, b) => (
+                NOUN,
+                store.noun((2, self.formula(subject, NOUN, a)?, self.formula(subject, NOUN, b)?)),
+            ),
+            Hoon::Dtts(a, b) => (
+                self.flag,
+                store.noun((5, self.formula(subject, NOUN, a)?, self.formula(subject, NOUN, b)?)),
+            ),
             Hoon::Dtwt(noun) => (self.flag, store.noun((3, self.formula(subject, NOUN, noun)?))),
             Hoon::Sand(aura, noun) => (self.literal_type(aura, noun)?, store.quote(noun)),
             Hoon::Rock(aura, noun) => (self.constant_type(aura, noun)?, store.quote(noun)),
@@ -99,11 +134,20 @@ impl Ut<'_> {
             Hoon::Zpmc(example, body) => {
                 let (ty, formula) = self.compile(subject, NOUN, body)?;
                 let (type_of_type, _) = self.compile(subject, NOUN, example)?;
-                (store.cell_type(type_of_type, ty), store.autocons(store.quote(self.burp(ty)?), formula))
+                (
+                    store.cell_type(type_of_type, ty),
+                    store.autocons(store.quote(self.burp(ty)?), formula),
+                )
             }
             Hoon::Zpgl(spec, vase) => self.unvase(subject, spec, vase)?,
-            Hoon::Zpts(body) => (NOUN, store.quote(self.leniently(|ut| ut.formula(subject, goal, body))?)),
-            _ => return self.expand(hoon, "mint-open").and_then(|opened| self.compile(subject, goal, opened)),
+            Hoon::Zpts(body) => {
+                (NOUN, store.quote(self.leniently(|ut| ut.formula(subject, goal, body))?))
+            }
+            _ => {
+                return self
+                    .expand(hoon, "mint-open")
+                    .and_then(|opened| self.compile(subject, goal, opened));
+            }
         };
         Ok((self.nice(goal, ty)?, formula))
     }
@@ -114,7 +158,13 @@ impl Ut<'_> {
         Ok((ty, self.store.noun((battery, 0, ROOT))))
     }
 
-    fn with_variance(&mut self, subject: Noun, goal: Noun, core: Noun, variance: Noun) -> Result<Typed> {
+    fn with_variance(
+        &mut self,
+        subject: Noun,
+        goal: Noun,
+        core: Noun,
+        variance: Noun,
+    ) -> Result<Typed> {
         let (ty, formula) = self.compile(subject, goal, core)?;
         Ok((self.wrap(ty, variance)?, formula))
     }
@@ -125,7 +175,14 @@ impl Ut<'_> {
         Ok((ty, self.fold(subject, formula)?.map_or(formula, |value| self.store.quote(value))))
     }
 
-    fn conditional(&mut self, subject: Noun, goal: Noun, test: Noun, yes: Noun, no: Noun) -> Result<Typed> {
+    fn conditional(
+        &mut self,
+        subject: Noun,
+        goal: Noun,
+        test: Noun,
+        yes: Noun,
+        no: Noun,
+    ) -> Result<Typed> {
         let store = self.store;
         let tested = self.formula(subject, self.flag, test)?;
         let subjects = (self.chip(subject, true, test)?, self.chip(subject, false, test)?);
@@ -152,8 +209,10 @@ impl Ut<'_> {
     /// `!<`
     fn unvase(&mut self, subject: Noun, spec: Noun, vase: Noun) -> Result<Typed> {
         let store = self.store;
-        let (bunt, part) = (store.noun(Hoon::Kttr(spec)), |vase, axis: u64| store.noun(("tsgr", vase, "", axis)));
-        let nests = ("cncl", ("limb", "levi"), [part(store.noun(Hoon::Zpgr(bunt)), 2), part(vase, 2)]);
+        let (bunt, part) =
+            (store.noun(Hoon::Kttr(spec)), |vase, axis: u64| store.noun(("tsgr", vase, "", axis)));
+        let nests =
+            ("cncl", ("limb", "levi"), [part(store.noun(Hoon::Zpgr(bunt)), 2), part(vase, 2)]);
         let checked = store.noun(("wtcl", nests, part(vase, 3), "zpzp", ()));
         Ok((self.play(subject, bunt)?, self.formula(subject, NOUN, checked)?))
     }

@@ -79,7 +79,8 @@ impl<'a> Ut<'a> {
             caches: Caches::new(disabled),
             lazy_gate: battery::Template::new(store, lazy_gate),
             aliases: Vec::new(),
-            flag: store.fork_type(&[true, false].map(|truth| store.noun(("atom", "f", Some(truth))))),
+            flag: store
+                .fork_type(&[true, false].map(|truth| store.noun(("atom", "f", Some(truth))))),
             any_atom: store.noun(("atom", "", ())),
             any_cell: store.noun(("cell", "noun", "noun")),
         }
@@ -141,12 +142,15 @@ impl<'a> Ut<'a> {
 
     /// `+open:ap`, for a rune that has no meaning of its own.
     fn expand(&mut self, hoon: Noun, complaint: &'static str) -> Result {
-        Some(self.open(hoon)?).filter(|&opened| opened != hoon).ok_or_else(|| Problem::Crash(complaint).into())
+        Some(self.open(hoon)?)
+            .filter(|&opened| opened != hoon)
+            .ok_or_else(|| Problem::Crash(complaint).into())
     }
 
     /// The type of `+example:ax`.
     fn play_example(&mut self, subject: Noun, spec: Noun) -> Result {
-        let example = self.cached(|caches| &mut caches.example, spec, |ut| desugar::example(ut.store, spec))?;
+        let example =
+            self.cached(|caches| &mut caches.example, spec, |ut| desugar::example(ut.store, spec))?;
         self.play(subject, example)
     }
 

@@ -19,12 +19,15 @@ impl Ut<'_> {
         match (store.view(test)?, outcome) {
             (Hoon::Wtts(spec, wing), _) => {
                 let tested = self.play_example(subject, spec)?;
-                self.narrow(subject, wing, &mut |ut, ty| if outcome { ut.fuse(ty, tested) } else { ut.crop(ty, tested) })
+                self.narrow(subject, wing, &mut |ut, ty| {
+                    if outcome { ut.fuse(ty, tested) } else { ut.crop(ty, tested) }
+                })
             }
-            (Hoon::Wthx(skin, wing), _) => self.narrow(subject, wing, &mut |ut, ty| ut.narrow_by_skin(subject, ty, skin, outcome)),
-            (Hoon::Wtpm(tests), true) | (Hoon::Wtbr(tests), false) => {
-                store.items(tests).try_fold(subject, |subject, test| self.chip(subject, outcome, test))
-            }
+            (Hoon::Wthx(skin, wing), _) => self
+                .narrow(subject, wing, &mut |ut, ty| ut.narrow_by_skin(subject, ty, skin, outcome)),
+            (Hoon::Wtpm(tests), true) | (Hoon::Wtbr(tests), false) => store
+                .items(tests)
+                .try_fold(subject, |subject, test| self.chip(subject, outcome, test)),
             _ => match self.open(test)? {
                 opened if opened == test => Ok(subject),
                 opened => self.chip(subject, outcome, opened),
@@ -34,7 +37,11 @@ impl Ut<'_> {
 
     /// `+fish`: the formula that tests whether the noun at `axis` is of type `ty`.
     pub(super) fn fish(&mut self, ty: Noun, axis: Noun) -> Result {
-        self.cached(|caches| &mut caches.fish, (ty, axis, self.context.strict), |ut| ut.fish_within(ty, axis, Seen::NONE))
+        self.cached(
+            |caches| &mut caches.fish,
+            (ty, axis, self.context.strict),
+            |ut| ut.fish_within(ty, axis, Seen::NONE),
+        )
     }
 
     fn fish_within(&mut self, ty: Noun, axis: Noun, holds: Seen) -> Result {
@@ -53,11 +60,19 @@ impl Ut<'_> {
             Type::Core(..) => return crash("fish-core"),
             Type::Face(_, inner) | Type::Hint(_, inner) => self.fish_within(inner, axis, holds)?,
             Type::Fork(set) => {
-                let tests = store.tap(set).map(|member| self.fish_within(member, axis, holds)).collect::<Result<Vec<_>>>()?;
-                tests.into_iter().rev().fold(store.quote(Noun::NO), |rest, test| store.flor(test, rest))
+                let tests = store
+                    .tap(set)
+                    .map(|member| self.fish_within(member, axis, holds))
+                    .collect::<Result<Vec<_>>>()?;
+                tests
+                    .into_iter()
+                    .rev()
+                    .fold(store.quote(Noun::NO), |rest, test| store.flor(test, rest))
             }
             Type::Hold(..) => {
-                let expand = |holds: Seen| self.repo(ty).and_then(|inner| self.fish_within(inner, axis, holds));
+                let expand = |holds: Seen| {
+                    self.repo(ty).and_then(|inner| self.fish_within(inner, axis, holds))
+                };
                 holds.visit(ty, expand).unwrap_or_else(|| crash("fish-loop"))?
             }
         })
@@ -65,7 +80,11 @@ impl Ut<'_> {
 
     /// `+fuse`: the part of `ty` that is also in `other`.
     pub(super) fn fuse(&mut self, ty: Noun, other: Noun) -> Result {
-        self.cached(|caches| &mut caches.fuse, (ty, other, self.context.strict), |ut| ut.fuse_within(ty, other, Seen::NONE))
+        self.cached(
+            |caches| &mut caches.fuse,
+            (ty, other, self.context.strict),
+            |ut| ut.fuse_within(ty, other, Seen::NONE),
+        )
     }
 
     fn fuse_within(&mut self, ty: Noun, other: Noun, pairs: Pairs) -> Result {
@@ -77,22 +96,35 @@ impl Ut<'_> {
             (Type::Atom(aura, constant), Type::Atom(other_aura, other_constant)) => {
                 let aura = if aura_fits(store, other_aura, aura) { aura } else { other_aura };
                 match (constant, other_constant) {
-                    (Noun::ZERO, constant) | (constant, Noun::ZERO) => store.noun(Type::Atom(aura, constant)),
+                    (Noun::ZERO, constant) | (constant, Noun::ZERO) => {
+                        store.noun(Type::Atom(aura, constant))
+                    }
                     _ if constant == other_constant => store.noun(Type::Atom(aura, constant)),
                     _ => VOID,
                 }
             }
             (Type::Atom(..), Type::Cell(..)) => VOID,
-            (Type::Cell(head, tail), Type::Cell(other_head, other_tail)) => {
-                store.cell_type(self.fuse_within(head, other_head, pairs)?, self.fuse_within(tail, other_tail, pairs)?)
-            }
+            (Type::Cell(head, tail), Type::Cell(other_head, other_tail)) => store.cell_type(
+                self.fuse_within(head, other_head, pairs)?,
+                self.fuse_within(tail, other_tail, pairs)?,
+            ),
             (Type::Atom(..) | Type::Cell(..), _) => self.fuse_within(other, ty, pairs)?,
-            (Type::Core(..), _) => self.repo(ty).and_then(|cell| self.fuse_within(cell, other, pairs))?,
-            (Type::Face(tool, inner), _) => store.face_type(tool, self.fuse_within(inner, other, pairs)?),
-            (Type::Fork(set), _) => self.map_fork(set, |ut, member| ut.fuse_within(member, other, pairs))?,
-            (Type::Hint(note, inner), _) => store.hint_type(note, self.fuse_within(inner, other, pairs)?),
+            (Type::Core(..), _) => {
+                self.repo(ty).and_then(|cell| self.fuse_within(cell, other, pairs))?
+            }
+            (Type::Face(tool, inner), _) => {
+                store.face_type(tool, self.fuse_within(inner, other, pairs)?)
+            }
+            (Type::Fork(set), _) => {
+                self.map_fork(set, |ut, member| ut.fuse_within(member, other, pairs))?
+            }
+            (Type::Hint(note, inner), _) => {
+                store.hint_type(note, self.fuse_within(inner, other, pairs)?)
+            }
             (Type::Hold(..), _) => {
-                let expand = |pairs: Pairs| self.repo(ty).and_then(|inner| self.fuse_within(inner, other, pairs));
+                let expand = |pairs: Pairs| {
+                    self.repo(ty).and_then(|inner| self.fuse_within(inner, other, pairs))
+                };
                 pairs.visit((ty, other), expand).unwrap_or_else(|| crash("fuse-loop"))?
             }
             (Type::Bare(NOUN), _) => other,
@@ -102,7 +134,11 @@ impl Ut<'_> {
 
     /// `+crop`: `ty` without `other`, as nearly as a type can say.
     pub(super) fn crop(&mut self, ty: Noun, other: Noun) -> Result {
-        self.cached(|caches| &mut caches.crop, (ty, other, self.context.strict), |ut| ut.crop_within(ty, other, Seen::NONE))
+        self.cached(
+            |caches| &mut caches.crop,
+            (ty, other, self.context.strict),
+            |ut| ut.crop_within(ty, other, Seen::NONE),
+        )
     }
 
     fn crop_within(&mut self, ty: Noun, other: Noun, pairs: Pairs) -> Result {
@@ -112,20 +148,38 @@ impl Ut<'_> {
         let store = self.store;
         Ok(match (self.view(ty)?, self.view(other)?) {
             (_, Type::Bare(_)) => ty,
-            (Type::Face(tool, inner), _) => store.face_type(tool, self.crop_within(inner, other, pairs)?),
-            (Type::Fork(set), _) => self.map_fork(set, |ut, member| ut.crop_within(member, other, pairs))?,
-            (Type::Hint(note, inner), _) => store.hint_type(note, self.crop_within(inner, other, pairs)?),
+            (Type::Face(tool, inner), _) => {
+                store.face_type(tool, self.crop_within(inner, other, pairs)?)
+            }
+            (Type::Fork(set), _) => {
+                self.map_fork(set, |ut, member| ut.crop_within(member, other, pairs))?
+            }
+            (Type::Hint(note, inner), _) => {
+                store.hint_type(note, self.crop_within(inner, other, pairs)?)
+            }
             (Type::Hold(..), _) => {
-                let expand = |pairs: Pairs| self.repo(ty).and_then(|inner| self.crop_within(inner, other, pairs));
+                let expand = |pairs: Pairs| {
+                    self.repo(ty).and_then(|inner| self.crop_within(inner, other, pairs))
+                };
                 pairs.visit((ty, other), expand).unwrap_or_else(|| crash("crop-loop"))?
             }
-            (Type::Bare(_), _) => self.repo(ty).and_then(|inner| self.crop_within(inner, other, pairs))?,
-            (Type::Atom(_, constant), Type::Atom(_, cropped)) if cropped == Noun::ZERO || cropped == constant => VOID,
-            (Type::Cell(head, tail), Type::Cell(other_head, other_tail)) if self.nest(other_head, head)? => {
+            (Type::Bare(_), _) => {
+                self.repo(ty).and_then(|inner| self.crop_within(inner, other, pairs))?
+            }
+            (Type::Atom(_, constant), Type::Atom(_, cropped))
+                if cropped == Noun::ZERO || cropped == constant =>
+            {
+                VOID
+            }
+            (Type::Cell(head, tail), Type::Cell(other_head, other_tail))
+                if self.nest(other_head, head)? =>
+            {
                 store.cell_type(head, self.crop_within(tail, other_tail, pairs)?)
             }
             (_, Type::Atom(..) | Type::Cell(..) | Type::Core(..)) => ty,
-            (_, Type::Fork(set)) => store.tap(set).try_fold(ty, |ty, member| self.crop_within(ty, member, pairs))?,
+            (_, Type::Fork(set)) => {
+                store.tap(set).try_fold(ty, |ty, member| self.crop_within(ty, member, pairs))?
+            }
             (_, Type::Face(..) | Type::Hint(..) | Type::Hold(..)) => {
                 let inner = self.repo(other)?;
                 self.deeper(|ut| ut.crop_within(ty, inner, pairs))?

@@ -24,7 +24,11 @@ const NO_HOLDS: Holds = Holds { need: Seen::NONE, have: Seen::NONE };
 
 /// `+fitz`: whether an atom of aura `have` will do for one of aura `need`.
 pub(super) fn aura_fits(store: &Store, need: Noun, have: Noun) -> bool {
-    need == have || store.words(need).zip(store.words(have)).is_some_and(|(need, have)| fletch_noun::aura_fits(need.bytes(), have.bytes()))
+    need == have
+        || store
+            .words(need)
+            .zip(store.words(have))
+            .is_some_and(|(need, have)| fletch_noun::aura_fits(need.bytes(), have.bytes()))
 }
 
 impl Ut<'_> {
@@ -35,14 +39,31 @@ impl Ut<'_> {
     }
 
     #[inline(always)]
-    fn dext(&mut self, need: Noun, have: Noun, holds: Holds, assumed: &mut Assumed) -> Result<bool> {
-        if need == have || need == NOUN { Ok(true) } else { self.dext_remembered(need, have, holds, assumed) }
+    fn dext(
+        &mut self,
+        need: Noun,
+        have: Noun,
+        holds: Holds,
+        assumed: &mut Assumed,
+    ) -> Result<bool> {
+        if need == have || need == NOUN {
+            Ok(true)
+        } else {
+            self.dext_remembered(need, have, holds, assumed)
+        }
     }
 
-    fn dext_remembered(&mut self, need: Noun, have: Noun, holds: Holds, assumed: &mut Assumed) -> Result<bool> {
+    fn dext_remembered(
+        &mut self,
+        need: Noun,
+        have: Noun,
+        holds: Holds,
+        assumed: &mut Assumed,
+    ) -> Result<bool> {
         let (store, views) = (self.store, (self.view(need)?, self.view(have)?));
         if let (Type::Atom(aura, constant), Type::Atom(have_aura, have_constant)) = views {
-            return Ok((constant == Noun::ZERO || constant == have_constant) && aura_fits(store, aura, have_aura));
+            return Ok((constant == Noun::ZERO || constant == have_constant)
+                && aura_fits(store, aura, have_aura));
         }
         let key = (need, have, self.context.strict);
         if let Some(nests) = self.caches.nest.get(&key) {
@@ -50,21 +71,32 @@ impl Ut<'_> {
         }
         let nests = match views {
             (Type::Cell(head, tail), Type::Cell(have_head, have_tail)) => {
-                self.dext(head, have_head, NO_HOLDS, assumed)? && self.dext(tail, have_tail, NO_HOLDS, assumed)?
+                self.dext(head, have_head, NO_HOLDS, assumed)?
+                    && self.dext(tail, have_tail, NO_HOLDS, assumed)?
             }
-            (Type::Core(payload, coil), Type::Core(have_payload, have_coil)) if coil == have_coil => {
+            (Type::Core(payload, coil), Type::Core(have_payload, have_coil))
+                if coil == have_coil =>
+            {
                 self.dext(payload, have_payload, holds, assumed)?
             }
             (Type::Core(..), Type::Core(..)) => self.cores_nest(need, have, holds, assumed)?,
-            (Type::Face(_, inner) | Type::Hint(_, inner), _) => self.dext(inner, have, holds, assumed)?,
-            (Type::Fork(set), Type::Bare(NOUN) | Type::Atom(..) | Type::Cell(..) | Type::Core(..)) => {
-                !all(store.tap(set), |member| Ok(!self.dext(member, have, holds, assumed)?))?
+            (Type::Face(_, inner) | Type::Hint(_, inner), _) => {
+                self.dext(inner, have, holds, assumed)?
             }
+            (
+                Type::Fork(set),
+                Type::Bare(NOUN) | Type::Atom(..) | Type::Cell(..) | Type::Core(..),
+            ) => !all(store.tap(set), |member| Ok(!self.dext(member, have, holds, assumed)?))?,
             (Type::Hold(..), _) => {
                 let expand = |need_holds: Seen| {
                     assuming(assumed, (need, have), |assumed| {
                         let inner = self.repo(need)?;
-                        self.dext(inner, have, Holds { need: need_holds, have: holds.have }, assumed)
+                        self.dext(
+                            inner,
+                            have,
+                            Holds { need: need_holds, have: holds.have },
+                            assumed,
+                        )
                     })
                 };
                 holds.need.visit(need, expand).unwrap_or(Ok(false))?
@@ -72,13 +104,22 @@ impl Ut<'_> {
             // `+sint`
             (_, Type::Bare(bare)) => bare == VOID,
             (_, Type::Atom(..) | Type::Cell(..)) => false,
-            (_, Type::Core(..) | Type::Face(..) | Type::Hint(..)) => self.repo(have).and_then(|inner| self.dext(need, inner, holds, assumed))?,
-            (_, Type::Fork(set)) => all(store.tap(set), |member| self.dext(need, member, holds, assumed))?,
+            (_, Type::Core(..) | Type::Face(..) | Type::Hint(..)) => {
+                self.repo(have).and_then(|inner| self.dext(need, inner, holds, assumed))?
+            }
+            (_, Type::Fork(set)) => {
+                all(store.tap(set), |member| self.dext(need, member, holds, assumed))?
+            }
             (_, Type::Hold(..)) => {
                 let expand = |have_holds: Seen| {
                     assuming(assumed, (need, have), |assumed| {
                         let inner = self.repo(have)?;
-                        self.dext(need, inner, Holds { need: holds.need, have: have_holds }, assumed)
+                        self.dext(
+                            need,
+                            inner,
+                            Holds { need: holds.need, have: have_holds },
+                            assumed,
+                        )
                     })
                 };
                 holds.have.visit(have, expand).unwrap_or(Ok(true))?
@@ -92,9 +133,16 @@ impl Ut<'_> {
     }
 
     #[inline(never)]
-    fn cores_nest(&mut self, need: Noun, have: Noun, holds: Holds, assumed: &mut Assumed) -> Result<bool> {
+    fn cores_nest(
+        &mut self,
+        need: Noun,
+        have: Noun,
+        holds: Holds,
+        assumed: &mut Assumed,
+    ) -> Result<bool> {
         let store = self.store;
-        let ([_, payload, coil], [_, have_payload, have_coil]) = (store.parts(need)?, store.parts(have)?);
+        let ([_, payload, coil], [_, have_payload, have_coil]) =
+            (store.parts(need)?, store.parts(have)?);
         let (coil, have_coil) = (Coil::read(store, coil)?, Coil::read(store, have_coil)?);
         let payloads_fit = coil.polarity == have_coil.polarity
             && self.meet(coil.context, payload, holds, assumed)?
@@ -106,7 +154,8 @@ impl Ut<'_> {
         assuming(assumed, (need, have), |assumed| {
             let (need, have) = (coil.formal(store), have_coil.formal(store));
             maps_agree(store, coil.chapters, have_coil.chapters, &mut |chapter, have_chapter| {
-                let (arms, have_arms) = (store.parts::<2>(chapter)?[1], store.parts::<2>(have_chapter)?[1]);
+                let (arms, have_arms) =
+                    (store.parts::<2>(chapter)?[1], store.parts::<2>(have_chapter)?[1]);
                 maps_agree(store, arms, have_arms, &mut |arm, have_arm| {
                     let (need, have) = (self.play(need, arm)?, self.play(have, have_arm)?);
                     self.dext(need, have, holds, assumed)
@@ -120,7 +169,13 @@ impl Ut<'_> {
     }
 
     /// `+deem`: whether two cores' contexts are as alike as their variance asks.
-    fn deem(&mut self, need: Coil, have: Coil, holds: Holds, assumed: &mut Assumed) -> Result<bool> {
+    fn deem(
+        &mut self,
+        need: Coil,
+        have: Coil,
+        holds: Holds,
+        assumed: &mut Assumed,
+    ) -> Result<bool> {
         let (outer, inner, access) = match need.variance {
             LEAD => return Ok(true),
             variance if variance != have.variance && have.variance != GOLD => return Ok(false),
@@ -128,7 +183,8 @@ impl Ut<'_> {
             IRON => (have, need, Access::Write),
             _ => (need, have, Access::Read),
         };
-        let (outer, inner) = (self.peek(outer.context, access, HEAD)?, self.peek(inner.context, access, HEAD)?);
+        let (outer, inner) =
+            (self.peek(outer.context, access, HEAD)?, self.peek(inner.context, access, HEAD)?);
         self.dext(outer, inner, holds, assumed)
     }
 
@@ -143,7 +199,8 @@ impl Ut<'_> {
             Type::Face(_, inner) | Type::Hint(_, inner) => return self.miss(inner, b, assumed),
             Type::Hold(..) => {
                 let pair = if a.bits() < b.bits() { (a, b) } else { (b, a) };
-                let expand = |assumed: Seen<_>| self.repo(a).and_then(|inner| self.miss(inner, b, assumed));
+                let expand =
+                    |assumed: Seen<_>| self.repo(a).and_then(|inner| self.miss(inner, b, assumed));
                 return assumed.visit(pair, expand).unwrap_or(Ok(true));
             }
             Type::Core(..) => Type::Cell(NOUN, NOUN),
@@ -160,7 +217,10 @@ impl Ut<'_> {
     }
 }
 
-fn all(items: impl Iterator<Item = Noun>, mut holds: impl FnMut(Noun) -> Result<bool>) -> Result<bool> {
+fn all(
+    items: impl Iterator<Item = Noun>,
+    mut holds: impl FnMut(Noun) -> Result<bool>,
+) -> Result<bool> {
     for item in items {
         if !holds(item)? {
             return Ok(false);
@@ -171,7 +231,11 @@ fn all(items: impl Iterator<Item = Noun>, mut holds: impl FnMut(Noun) -> Result<
 
 /// True if `pair` is assumed already, and otherwise what `check` says with it assumed.
 #[inline(always)]
-fn assuming(assumed: &mut Assumed, pair: (Noun, Noun), check: impl FnOnce(&mut Assumed) -> Result<bool>) -> Result<bool> {
+fn assuming(
+    assumed: &mut Assumed,
+    pair: (Noun, Noun),
+    check: impl FnOnce(&mut Assumed) -> Result<bool>,
+) -> Result<bool> {
     if !assumed.insert(pair) {
         return Ok(true);
     }
@@ -181,7 +245,12 @@ fn assuming(assumed: &mut Assumed, pair: (Noun, Noun), check: impl FnOnce(&mut A
 }
 
 /// `+deep`: whether two maps have the same keys, and values that `agree`.
-fn maps_agree(store: &Store, a: Noun, b: Noun, agree: &mut dyn FnMut(Noun, Noun) -> Result<bool>) -> Result<bool> {
+fn maps_agree(
+    store: &Store,
+    a: Noun,
+    b: Noun,
+    agree: &mut dyn FnMut(Noun, Noun) -> Result<bool>,
+) -> Result<bool> {
     if a == Noun::ZERO || b == Noun::ZERO {
         return Ok(a == b);
     }

@@ -30,13 +30,25 @@ impl Ut<'_> {
     /// `+redo`
     pub(super) fn redo(&mut self, actual: Noun, formal: Noun) -> Result {
         let key = (actual, formal, self.context.strict);
-        self.cached(|caches| &mut caches.redo, key, |ut| ut.reface(actual, &[], Formal::new(formal), Seen::NONE))
+        self.cached(
+            |caches| &mut caches.redo,
+            key,
+            |ut| ut.reface(actual, &[], Formal::new(formal), Seen::NONE),
+        )
     }
 
     /// `+dext:redo`, where `faces` have been taken off `ty`.
-    fn reface(&mut self, ty: Noun, faces: &[Noun], formal: Formal, pairs: Seen<(Noun, Noun)>) -> Result {
+    fn reface(
+        &mut self,
+        ty: Noun,
+        faces: &[Noun],
+        formal: Formal,
+        pairs: Seen<(Noun, Noun)>,
+    ) -> Result {
         let store = self.store;
-        if ty == formal.ty || matches!(self.view(formal.ty)?, Type::Bare(_) | Type::Atom(..) | Type::Core(..)) {
+        if ty == formal.ty
+            || matches!(self.view(formal.ty)?, Type::Bare(_) | Type::Atom(..) | Type::Core(..))
+        {
             return self.put_faces(ty, faces, &formal);
         }
         match self.view(ty)? {
@@ -53,9 +65,18 @@ impl Ut<'_> {
                 let cell = store.noun(Type::Cell(half(head, HEAD)?, half(tail, TAIL)?));
                 self.put_faces(cell, faces, &formal)
             }
-            Type::Face(face, inner) => self.reface(inner, &Faces::from_iter(faces.iter().copied().chain([face])), formal, pairs),
-            Type::Hint(note, inner) => Ok(store.hint_type(note, self.reface(inner, faces, formal, pairs)?)),
-            Type::Fork(set) => self.map_fork(set, |ut, member| ut.reface(member, faces, formal.clone(), pairs)),
+            Type::Face(face, inner) => self.reface(
+                inner,
+                &Faces::from_iter(faces.iter().copied().chain([face])),
+                formal,
+                pairs,
+            ),
+            Type::Hint(note, inner) => {
+                Ok(store.hint_type(note, self.reface(inner, faces, formal, pairs)?))
+            }
+            Type::Fork(set) => {
+                self.map_fork(set, |ut, member| ut.reface(member, faces, formal.clone(), pairs))
+            }
             Type::Hold(subject, hoon) => {
                 let formal = self.take_faces(ty, formal, false)?;
                 let is_expanding = self.is_expanding(store.cons(subject, hoon));
@@ -64,14 +85,20 @@ impl Ut<'_> {
                     return self.put_faces(ty, faces, &formal);
                 }
                 let inner = self.repo(ty)?;
-                let refaced = pairs.with((ty, formal.ty), |pairs| self.reface(inner, faces, formal, pairs))?;
+                let refaced = pairs
+                    .with((ty, formal.ty), |pairs| self.reface(inner, faces, formal, pairs))?;
                 Ok(if refaced == inner { ty } else { refaced })
             }
         }
     }
 
     /// `+sint:redo`: unwraps the formal type, dropping the members of forks that `actual` misses.
-    fn take_faces(&mut self, actual: Noun, mut formal: Formal, through_holds: bool) -> Result<Formal> {
+    fn take_faces(
+        &mut self,
+        actual: Noun,
+        mut formal: Formal,
+        through_holds: bool,
+    ) -> Result<Formal> {
         let store = self.store;
         formal.ty = match self.view(formal.ty)? {
             Type::Hint(_, inner) => inner,
@@ -81,10 +108,15 @@ impl Ut<'_> {
             }
             Type::Hold(..) if through_holds => self.repo(formal.ty)?,
             Type::Fork(set) => {
-                let (mut types, mut faces) = (SmallVec::<[Noun; 4]>::new(), SmallVec::<[Faces; 1]>::new());
+                let (mut types, mut faces) =
+                    (SmallVec::<[Noun; 4]>::new(), SmallVec::<[Faces; 1]>::new());
                 for member in SmallVec::<[Noun; 8]>::from_iter(store.tap(set)).into_iter().rev() {
                     if !self.miss(actual, member, Seen::NONE)? {
-                        let member = self.take_faces(actual, Formal { ty: member, ..formal.clone() }, through_holds)?;
+                        let member = self.take_faces(
+                            actual,
+                            Formal { ty: member, ..formal.clone() },
+                            through_holds,
+                        )?;
                         types.push(member.ty);
                         for stack in member.faces {
                             if !faces.contains(&stack) {
@@ -108,7 +140,13 @@ impl Ut<'_> {
             [outer] => outer,
             _ => return crash("redo-match"),
         };
-        let shared = (0..=faces.len().min(outer.len())).rfind(|&len| outer.ends_with(&faces[..len])).unwrap_or(0);
-        Ok(outer.iter().chain(&faces[shared..]).rev().fold(ty, |ty, &face| self.store.face_type(face, ty)))
+        let shared = (0..=faces.len().min(outer.len()))
+            .rfind(|&len| outer.ends_with(&faces[..len]))
+            .unwrap_or(0);
+        Ok(outer
+            .iter()
+            .chain(&faces[shared..])
+            .rev()
+            .fold(ty, |ty, &face| self.store.face_type(face, ty)))
     }
 }

@@ -73,8 +73,12 @@ impl Ut<'_> {
             Pattern::Nothing => no,
             Pattern::Flag if is(self, flag)? => yes,
             Pattern::Flag => {
-                let is_atom = self.fish_skin(subject, ty, store.noun(("base", "atom", "")), axis)?;
-                store.flan(is_atom, store.flor(store.noun((5, (0, axis), yes)), store.noun((5, (0, axis), no))))
+                let is_atom =
+                    self.fish_skin(subject, ty, store.noun(("base", "atom", "")), axis)?;
+                store.flan(
+                    is_atom,
+                    store.flor(store.noun((5, (0, axis), yes)), store.noun((5, (0, axis), no))),
+                )
             }
             Pattern::Atom(_, None) if is(self, any_atom)? => yes,
             Pattern::Atom(_, None) if is(self, any_cell)? => no,
@@ -90,20 +94,30 @@ impl Ut<'_> {
                 };
                 store.flan(is_cell, store.flan(half(head, HEAD)?, half(tail, TAIL)?))
             }
-            Pattern::Help(_, inner) | Pattern::Name(_, inner) => self.fish_skin(subject, ty, inner, axis)?,
+            Pattern::Help(_, inner) | Pattern::Name(_, inner) => {
+                self.fish_skin(subject, ty, inner, axis)?
+            }
             Pattern::Over(wing, inner) => {
                 let (subject, part) = self.find_leg(subject, wing)?;
                 self.fish_skin(subject, ty, inner, store.peg(axis, part)?)?
             }
             Pattern::Spec(spec, inner) => {
-                self.afresh(|ut| ut.play_example(subject, spec).and_then(|need| ut.require_nest(need, ty)))?;
+                self.afresh(|ut| {
+                    ut.play_example(subject, spec).and_then(|need| ut.require_nest(need, ty))
+                })?;
                 self.fish_skin(subject, ty, inner, axis)?
             }
         })
     }
 
     /// `+gain:ar` if the skin matched, and `+lose:ar` if it did not.
-    pub(super) fn narrow_by_skin(&mut self, subject: Noun, ty: Noun, skin: Noun, matched: bool) -> Result {
+    pub(super) fn narrow_by_skin(
+        &mut self,
+        subject: Noun,
+        ty: Noun,
+        skin: Noun,
+        matched: bool,
+    ) -> Result {
         let store = self.store;
         let flag = |truth: bool| store.noun(("leaf", "f", truth));
         let narrow = |ut: &mut Self, ty, skin| ut.narrow_by_skin(subject, ty, skin, matched);
@@ -113,15 +127,25 @@ impl Ut<'_> {
             (Pattern::Nothing | Pattern::Wash, false) => ty,
             // Hoon's compiler never finishes.
             (Pattern::Wash, true) => return Err(Problem::TooDeep.into()),
-            (Pattern::Flag, true) => store.fork_type(&[narrow(self, ty, flag(true))?, narrow(self, ty, flag(false))?]),
-            (Pattern::Flag, false) => narrow(self, ty, flag(true)).and_then(|rest| narrow(self, rest, flag(false)))?,
+            (Pattern::Flag, true) => {
+                store.fork_type(&[narrow(self, ty, flag(true))?, narrow(self, ty, flag(false))?])
+            }
+            (Pattern::Flag, false) => {
+                narrow(self, ty, flag(true)).and_then(|rest| narrow(self, rest, flag(false)))?
+            }
             (Pattern::Atom(aura, value), _) => {
-                self.narrow_members(ty, matched, Seen::NONE, &mut |ut, member| ut.narrow_to_atom(member, aura, value, matched))?
+                self.narrow_members(ty, matched, Seen::NONE, &mut |ut, member| {
+                    ut.narrow_to_atom(member, aura, value, matched)
+                })?
             }
             (Pattern::Cell(head, tail), _) => {
-                self.narrow_members(ty, matched, Seen::NONE, &mut |ut, member| ut.narrow_to_cell(subject, member, [head, tail], matched))?
+                self.narrow_members(ty, matched, Seen::NONE, &mut |ut, member| {
+                    ut.narrow_to_cell(subject, member, [head, tail], matched)
+                })?
             }
-            (Pattern::Help(help, inner), true) => store.hint_type(store.noun((subject, "help", help)), narrow(self, ty, inner)?),
+            (Pattern::Help(help, inner), true) => {
+                store.hint_type(store.noun((subject, "help", help)), narrow(self, ty, inner)?)
+            }
             (Pattern::Name(name, inner), true) => store.face_type(name, narrow(self, ty, inner)?),
             (Pattern::Help(_, inner) | Pattern::Name(_, inner), false) => narrow(self, ty, inner)?,
             (Pattern::Over(wing, inner), _) => {
@@ -140,25 +164,51 @@ impl Ut<'_> {
     }
 
     /// Applies `narrow` to each noun, atom, cell or core type that `ty` comes to. A match drops faces.
-    fn narrow_members(&mut self, ty: Noun, matched: bool, holds: Seen, narrow: &mut dyn FnMut(&mut Self, Noun) -> Result) -> Result {
+    fn narrow_members(
+        &mut self,
+        ty: Noun,
+        matched: bool,
+        holds: Seen,
+        narrow: &mut dyn FnMut(&mut Self, Noun) -> Result,
+    ) -> Result {
         let store = self.store;
         match self.view(ty)? {
             Type::Bare(VOID) => Ok(VOID),
             Type::Face(_, inner) if matched => self.narrow_members(inner, matched, holds, narrow),
-            Type::Face(tool, inner) => Ok(store.face_type(tool, self.narrow_members(inner, matched, holds, narrow)?)),
-            Type::Hint(note, inner) => Ok(store.hint_type(note, self.narrow_members(inner, matched, holds, narrow)?)),
-            Type::Fork(set) => self.map_fork(set, |ut, member| ut.narrow_members(member, matched, holds, narrow)),
-            Type::Hold(..) => self.through_hold(ty, holds, |ut, inner, holds| ut.narrow_members(inner, matched, holds, narrow)),
+            Type::Face(tool, inner) => {
+                Ok(store.face_type(tool, self.narrow_members(inner, matched, holds, narrow)?))
+            }
+            Type::Hint(note, inner) => {
+                Ok(store.hint_type(note, self.narrow_members(inner, matched, holds, narrow)?))
+            }
+            Type::Fork(set) => {
+                self.map_fork(set, |ut, member| ut.narrow_members(member, matched, holds, narrow))
+            }
+            Type::Hold(..) => self.through_hold(ty, holds, |ut, inner, holds| {
+                ut.narrow_members(inner, matched, holds, narrow)
+            }),
             _ => narrow(self, ty),
         }
     }
 
-    fn narrow_to_atom(&mut self, ty: Noun, aura: Noun, value: Option<Noun>, matched: bool) -> Result {
+    fn narrow_to_atom(
+        &mut self,
+        ty: Noun,
+        aura: Noun,
+        value: Option<Noun>,
+        matched: bool,
+    ) -> Result {
         let (store, wanted) = (self.store, self.store.noun(value));
         Ok(match (self.view(ty)?, matched) {
             (Type::Bare(_), true) => store.noun(Type::Atom(aura, wanted)),
-            (Type::Atom(_, constant), true) if value.is_some() && constant.is_cell() && constant != wanted => VOID,
-            (Type::Atom(have, _), true) if !aura_fits(store, aura, have) => return crash("atom-mismatch"),
+            (Type::Atom(_, constant), true)
+                if value.is_some() && constant.is_cell() && constant != wanted =>
+            {
+                VOID
+            }
+            (Type::Atom(have, _), true) if !aura_fits(store, aura, have) => {
+                return crash("atom-mismatch");
+            }
             (Type::Atom(have, constant), true) => {
                 let aura = std::cmp::max_by(aura, have, |&a, &b| depth_order(store, a, b));
                 store.noun(Type::Atom(aura, if value.is_some() { wanted } else { constant }))
@@ -170,14 +220,23 @@ impl Ut<'_> {
         })
     }
 
-    fn narrow_to_cell(&mut self, subject: Noun, ty: Noun, [head_skin, tail_skin]: [Noun; 2], matched: bool) -> Result {
+    fn narrow_to_cell(
+        &mut self,
+        subject: Noun,
+        ty: Noun,
+        [head_skin, tail_skin]: [Noun; 2],
+        matched: bool,
+    ) -> Result {
         let (store, view) = (self.store, self.view(ty)?);
         let narrow = |ut: &mut Self, ty, skin| ut.narrow_by_skin(subject, ty, skin, matched);
         let (head, tail) = match (view, matched) {
-            (Type::Bare(_), false) if [head_skin, tail_skin] == [self.any_skin(); 2] => return Ok(self.any_atom),
+            (Type::Bare(_), false) if [head_skin, tail_skin] == [self.any_skin(); 2] => {
+                return Ok(self.any_atom);
+            }
             (Type::Bare(_) | Type::Atom(..), false) => return Ok(ty),
             (Type::Cell(head, tail), false) => {
-                let (other_head, other_tail) = (narrow(self, head, head_skin)?, narrow(self, tail, tail_skin)?);
+                let (other_head, other_tail) =
+                    (narrow(self, head, head_skin)?, narrow(self, tail, tail_skin)?);
                 let cells = [(other_head, other_tail), (other_head, tail), (head, other_tail)];
                 return Ok(store.fork_type(&cells.map(|(head, tail)| store.cell_type(head, tail))));
             }
@@ -188,7 +247,9 @@ impl Ut<'_> {
         };
         Ok(match (narrow(self, head, head_skin)?, view) {
             (VOID, _) => VOID,
-            (payload, Type::Core(_, coil)) if tail_skin == NOUN => store.noun(Type::Core(payload, coil)),
+            (payload, Type::Core(_, coil)) if tail_skin == NOUN => {
+                store.noun(Type::Core(payload, coil))
+            }
             (head, _) => store.cell_type(head, narrow(self, tail, tail_skin)?),
         })
     }

@@ -37,9 +37,11 @@ impl Ut<'_> {
         match self.view(ty)? {
             Type::Core(payload, _) => Ok(self.store.noun(Type::Cell(NOUN, payload))),
             Type::Face(_, inner) | Type::Hint(_, inner) => Ok(inner),
-            Type::Hold(subject, hoon) => {
-                self.cached(|caches| &mut caches.rest, (ty, self.context.strict), |ut| ut.rest(subject, hoon))
-            }
+            Type::Hold(subject, hoon) => self.cached(
+                |caches| &mut caches.rest,
+                (ty, self.context.strict),
+                |ut| ut.rest(subject, hoon),
+            ),
             Type::Bare(NOUN) => Ok(self.store.fork_type(&[self.any_atom, self.any_cell])),
             _ => crash("repo-fltt"),
         }
@@ -53,7 +55,8 @@ impl Ut<'_> {
             return crash("rest-loop");
         }
         let expanding = self.store.cons(leg, self.context.expanding);
-        let ty = self.within(Context { expanding, ..self.context }, |ut| ut.play_uncached(subject, hoon))?;
+        let ty = self
+            .within(Context { expanding, ..self.context }, |ut| ut.play_uncached(subject, hoon))?;
         Ok(self.store.fork_type(&[ty]))
     }
 
@@ -73,14 +76,22 @@ impl Ut<'_> {
         match self.view(ty)? {
             Type::Bare(_) => Ok(ty),
             Type::Atom(..) => Ok(VOID),
-            Type::Cell(head, tail) => self.peek_along(side.of((head, tail)), access, rest, Seen::NONE),
+            Type::Cell(head, tail) => {
+                self.peek_along(side.of((head, tail)), access, rest, Seen::NONE)
+            }
             Type::Core(..) if side == Side::Head => Ok(NOUN),
             Type::Core(payload, coil) => {
                 let (sample, context) = access.allowed(Coil::read(self.store, coil)?.variance);
-                let visible = if rest.clone().next().map_or(sample && context, |side| side.of((sample, context))) {
+                let visible = if rest
+                    .clone()
+                    .next()
+                    .map_or(sample && context, |side| side.of((sample, context)))
+                {
                     payload
                 } else if access == Access::Read {
-                    let mut part = |allowed, axis| if allowed { self.peek(payload, access, axis) } else { Ok(NOUN) };
+                    let mut part = |allowed, axis| {
+                        if allowed { self.peek(payload, access, axis) } else { Ok(NOUN) }
+                    };
                     let (sample, context) = (part(sample, HEAD)?, part(context, TAIL)?);
                     self.store.cell_type(sample, context)
                 } else {
@@ -88,15 +99,28 @@ impl Ut<'_> {
                 };
                 self.peek_along(visible, access, rest, Seen::NONE)
             }
-            Type::Face(_, inner) | Type::Hint(_, inner) => self.peek_along(inner, access, path, holds),
-            Type::Fork(set) => self.map_fork(set, |ut, member| ut.peek_along(member, access, path.clone(), holds)),
-            Type::Hold(..) => self.through_hold(ty, holds, |ut, inner, holds| ut.peek_along(inner, access, path, holds)),
+            Type::Face(_, inner) | Type::Hint(_, inner) => {
+                self.peek_along(inner, access, path, holds)
+            }
+            Type::Fork(set) => {
+                self.map_fork(set, |ut, member| ut.peek_along(member, access, path.clone(), holds))
+            }
+            Type::Hold(..) => self.through_hold(ty, holds, |ut, inner, holds| {
+                ut.peek_along(inner, access, path, holds)
+            }),
         }
     }
 
     /// What `then` makes of the type that `hold` stands for, or void if it is inside itself.
-    pub(super) fn through_hold(&mut self, hold: Noun, holds: Seen, then: impl FnOnce(&mut Self, Noun, Seen) -> Result) -> Result {
-        holds.visit(hold, |holds| self.repo(hold).and_then(|inner| then(self, inner, holds))).unwrap_or(Ok(VOID))
+    pub(super) fn through_hold(
+        &mut self,
+        hold: Noun,
+        holds: Seen,
+        then: impl FnOnce(&mut Self, Noun, Seen) -> Result,
+    ) -> Result {
+        holds
+            .visit(hold, |holds| self.repo(hold).and_then(|inner| then(self, inner, holds)))
+            .unwrap_or(Ok(VOID))
     }
 
     /// `+wrap`: `ty`, with the cores in it given `variance`.
@@ -104,15 +128,21 @@ impl Ut<'_> {
         let store = self.store;
         Ok(match self.view(ty)? {
             Type::Bare(_) | Type::Atom(..) => ty,
-            Type::Cell(head, tail) => store.cell_type(self.wrap(head, variance)?, self.wrap(tail, variance)?),
+            Type::Cell(head, tail) => {
+                store.cell_type(self.wrap(head, variance)?, self.wrap(tail, variance)?)
+            }
             Type::Core(payload, coil) => match Coil::read(store, coil)? {
-                coil if coil.variance == GOLD || variance == LEAD => store.noun(("core", payload, Coil { variance, ..coil })),
+                coil if coil.variance == GOLD || variance == LEAD => {
+                    store.noun(("core", payload, Coil { variance, ..coil }))
+                }
                 _ => return crash("wrap"),
             },
             Type::Face(tool, inner) => store.face_type(tool, self.wrap(inner, variance)?),
             Type::Fork(set) => self.map_fork(set, |ut, member| ut.wrap(member, variance))?,
             Type::Hint(note, inner) => store.hint_type(note, self.wrap(inner, variance)?),
-            Type::Hold(..) => self.repo(ty).and_then(|inner| self.deeper(|ut| ut.wrap(inner, variance)))?,
+            Type::Hold(..) => {
+                self.repo(ty).and_then(|inner| self.deeper(|ut| ut.wrap(inner, variance)))?
+            }
         })
     }
 
@@ -138,12 +168,20 @@ impl Ut<'_> {
                 Type::Core(payload, coil) => {
                     let coil = Coil::read(store, coil)?;
                     let is_finished = store.head(coil.battery) == Some(store.noun(("full", ())));
-                    let battery = if is_finished { coil.battery } else { Coil::unknown_battery(store) };
-                    store.noun(("core", ut.burp(payload)?, Coil { context: ut.burp(coil.context)?, battery, ..coil }))
+                    let battery =
+                        if is_finished { coil.battery } else { Coil::unknown_battery(store) };
+                    store.noun((
+                        "core",
+                        ut.burp(payload)?,
+                        Coil { context: ut.burp(coil.context)?, battery, ..coil },
+                    ))
                 }
                 Type::Face(tool, inner) => store.noun(Type::Face(tool, ut.burp(inner)?)),
                 Type::Fork(set) => {
-                    let members = store.tap(set).map(|member| ut.burp(member)).collect::<Result<SmallVec<[_; 8]>>>()?;
+                    let members = store
+                        .tap(set)
+                        .map(|member| ut.burp(member))
+                        .collect::<Result<SmallVec<[_; 8]>>>()?;
                     store.noun(Type::Fork(store.set(&members)))
                 }
                 Type::Hint(hint, inner) => {
