@@ -11,6 +11,7 @@ pub mod ast;
 mod axis;
 pub mod desugar;
 pub mod diagnostic;
+mod difference;
 mod failure;
 mod formula;
 mod musk;
@@ -23,6 +24,7 @@ pub mod ty;
 pub mod ut;
 mod workspace;
 
+pub use difference::{Difference, first_difference};
 pub use failure::{Failure, Problem, Result};
 pub use store::{IntoNoun, Store};
 pub use workspace::Workspace;

@@ -3,12 +3,16 @@
 //! A [`Diagnostic`] is made on the compiler's thread, where the types are. It holds only text and
 //! positions, so it can be rendered anywhere, by whoever has the source files.
 
+mod explain;
+mod names;
 mod render;
 mod span;
 mod syntax;
+mod types;
 
 pub use render::Source;
 pub use span::{Position, Span};
+pub use types::describe;
 
 /// What is wrong with some Hoon, and where.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
