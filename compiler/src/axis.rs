@@ -34,9 +34,22 @@ impl Store {
     /// `+peg`
     #[inline]
     pub(crate) fn peg(&self, outer: Noun, inner: Noun) -> Result {
-        match fletch_vm::Prim::Peg.apply(outer, inner) {
-            Some(axis) => Ok(axis),
-            None => Ok(self.axis(&self.steps(outer)?.chain(self.steps(inner)?).collect::<Steps>())),
+        fletch_vm::Prim::Peg.apply(outer, inner).map_or_else(|| self.wide_peg(outer, inner), Ok)
+    }
+
+    /// It works by words, since every field of a long tuple needs one.
+    fn wide_peg(&self, outer: Noun, inner: Noun) -> Result {
+        let (_, steps) = (self.steps(outer)?, self.steps(inner)?.len());
+        let (high, low) = self.words(outer).zip(self.words(inner)).ok_or(Problem::Malformed)?;
+        let (at, shift) = (steps / 64, steps % 64);
+        let mut words = SmallVec::<[u64; 4]>::from_slice(&low);
+        words.resize(at + high.len() + 1, 0);
+        words[at] ^= 1 << shift;
+        for (index, &word) in high.iter().enumerate() {
+            let wide = u128::from(word) << shift;
+            words[at + index] |= wide as u64;
+            words[at + index + 1] |= (wide >> 64) as u64;
         }
+        Ok(self.keep(self.atom_from_words(&words)))
     }
 }

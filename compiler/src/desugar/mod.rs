@@ -16,6 +16,7 @@ mod wings;
 use fletch_noun::Noun;
 use smallvec::SmallVec;
 
+use crate::axis::{HEAD, TAIL};
 use crate::{IntoNoun, Result, Store};
 
 pub use open::open;
@@ -111,43 +112,17 @@ fn change_values(store: &Store, map: Noun, change: &mut impl FnMut(Noun) -> Resu
     )))
 }
 
-/// `+peg`, for axes that are known not to be 0.
-fn peg(store: &Store, outer: Noun, inner: Noun) -> Noun {
-    let (Some(high), Some(low)) = (store.words(outer), store.words(inner)) else { return outer };
-    let steps = low.bit_len().saturating_sub(1);
-    if let (&[high], &[low]) = (&high[..], &low[..])
-        && u64::from(high.leading_zeros()) > steps
-    {
-        return Noun::direct(high << steps | low ^ 1 << steps);
-    }
-    let (at, shift) = ((steps / 64) as usize, steps % 64);
-    store.keep(store.build_atom(at + high.len() + 1, |words| {
-        words[..low.len()].copy_from_slice(&low);
-        words[at] ^= 1 << shift;
-        for (index, &word) in high.iter().enumerate() {
-            let wide = u128::from(word) << shift;
-            words[at + index] |= wide as u64;
-            words[at + index + 1] |= (wide >> 64) as u64;
-        }
-    }))
-}
-
-/// The axis of the head of what is at `axis`.
-fn head_axis(store: &Store, axis: Noun) -> Noun {
-    peg(store, axis, Noun::direct(2))
-}
-
 /// Each item of `list`, with its axis in the tuple of them all at `axis`.
-fn tuple_axes(store: &Store, list: Noun, mut axis: Noun) -> SmallVec<[(Noun, Noun); 8]> {
+fn tuple_axes(store: &Store, list: Noun, mut axis: Noun) -> Result<SmallVec<[(Noun, Noun); 8]>> {
     let mut placed = SmallVec::new();
     let mut items = store.items(list).peekable();
     while let Some(item) = items.next() {
         if items.peek().is_some() {
-            placed.push((item, head_axis(store, axis)));
-            axis = peg(store, axis, Noun::direct(3));
+            placed.push((item, store.peg(axis, HEAD)?));
+            axis = store.peg(axis, TAIL)?;
         } else {
             placed.push((item, axis));
         }
     }
-    placed
+    Ok(placed)
 }

@@ -5,10 +5,10 @@ use fletch_noun::Noun;
 use super::cores::one_chapter;
 use super::specs::{Base, Expansion, base_example, named_mold};
 use super::{
-    BUC, CRASH, NULL, axis_limb, change_values, head_axis, loobean, reel_onto_last, slot,
-    tuple_axes, unpushed,
+    BUC, CRASH, NULL, axis_limb, change_values, loobean, reel_onto_last, slot, tuple_axes, unpushed,
 };
 use crate::ast::Spec;
+use crate::axis::HEAD;
 use crate::{Problem, Result, Store};
 
 impl Expansion<'_> {
@@ -32,24 +32,23 @@ impl Expansion<'_> {
             Spec::Bccb(hoon) => this.decorate(this.at_home(hoon)),
             Spec::Bccl(fields) => {
                 let mut tuple = None;
-                for &(field, axis) in tuple_axes(store, fields, axis).iter().rev() {
+                for &(field, axis) in tuple_axes(store, fields, axis)?.iter().rev() {
                     let field = this.clear().normalize(field, axis)?;
                     tuple =
                         Some(this.decorate(tuple.map_or(field, |rest| store.cons(field, rest)))?);
                 }
                 Ok(tuple.ok_or(Problem::Malformed)?)
             }
-            Spec::Bccn(options) => this.union(options, axis, |example| {
-                store.noun((
-                    "fits",
-                    ("tsgl", slot(2), example),
-                    [axis_limb(head_axis(store, axis))],
-                ))
-            }),
+            Spec::Bccn(options) => {
+                let head = [axis_limb(store.peg(axis, HEAD)?)];
+                this.union(options, axis, |example| {
+                    store.noun(("fits", ("tsgl", slot(2), example), head))
+                })
+            }
             Spec::Bcwt(options) => this
                 .union(options, axis, |example| store.noun(("fits", example, [axis_limb(axis)]))),
             Spec::Bckt(cell, atom) => {
-                let head_is_cell = ("dtwt", BUC, head_axis(store, axis));
+                let head_is_cell = ("dtwt", BUC, store.peg(axis, HEAD)?);
                 this.decorate(("wtcl", head_is_cell, plainly(cell)?, plainly(atom)?))
             }
             Spec::Bcpt(atom, cell) => {
@@ -58,7 +57,7 @@ impl Expansion<'_> {
             Spec::Bcgl(head, spec) => filter("wtgl", head, spec),
             Spec::Bcgr(head, spec) => filter("wtgr", head, spec),
             Spec::Bcbc(body, named) => {
-                let in_core = |spec| this.descend(3).normalize(spec, axis);
+                let in_core = |spec| this.descend(3)?.normalize(spec, axis);
                 let arms = change_values(store, named, &mut { in_core })?;
                 Ok(store.noun(("brkt", in_core(body)?, one_chapter(arms))))
             }

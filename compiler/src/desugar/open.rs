@@ -67,7 +67,7 @@ pub fn open(store: &Store, hoon: Noun) -> Result {
         Hoon::Cnkt(gate, p, q, r) => hoon!("cncl", gate, [p, q, r]),
         Hoon::Cncl(gate, samples) => hoon!("cnsg", [BUC], gate, samples),
         Hoon::Cnsg(wing, door, samples) => {
-            let placed = tuple_axes(store, samples, Noun::direct(6));
+            let placed = tuple_axes(store, samples, Noun::direct(6))?;
             let changes = placed.iter().rfold(Noun::ZERO, |rest, &(sample, axis)| {
                 hoon!(((COMMA, [axis_limb(axis)]), sample), rest)
             });

@@ -9,7 +9,7 @@ use super::cores::one_chapter;
 use super::spore::default_value;
 use super::wings::wing_name;
 use super::{
-    BUC, CRASH, NULL, axis_limb, change_values, name, peg, reel, reel_onto_last, slot, turn, weld,
+    BUC, CRASH, NULL, axis_limb, change_values, name, reel, reel_onto_last, slot, turn, weld,
 };
 use crate::ast::Spec;
 use crate::{IntoNoun, Problem, Result, Store};
@@ -81,8 +81,8 @@ impl<'a> Expansion<'a> {
     }
 
     /// `+descend`
-    pub fn descend(self, axis: u64) -> Self {
-        Expansion { depth: peg(self.store, Noun::direct(axis), self.depth), ..self }
+    pub fn descend(self, axis: u64) -> Result<Self> {
+        Ok(Expansion { depth: self.store.peg(Noun::direct(axis), self.depth)?, ..self })
     }
 
     /// The same, inside `$~(default spec)`.
@@ -175,7 +175,7 @@ impl<'a> Expansion<'a> {
             _ => Ok(store.noun((
                 "tsls",
                 this.spore(spec)?,
-                this.descend(3).normalize(spec, Noun::direct(2))?,
+                this.descend(3)?.normalize(spec, Noun::direct(2))?,
             ))),
         }
     }
@@ -211,7 +211,7 @@ impl<'a> Expansion<'a> {
                 _ => break,
             }
         }
-        let product = self.descend(7).normalize(spec, Noun::direct(6))?;
+        let product = self.descend(7)?.normalize(spec, Noun::direct(6))?;
         // Comparing the product with the sample lets a runtime share their memory.
         let body = ("tsls", product, ("tsls", ("dtts", slot(14), slot(2)), slot(6)));
         Ok(store.noun(("brcl", ("ktsg", self.spore(spec)?), body)))
