@@ -163,7 +163,7 @@
   |-  ^-  (list _?>(?=(^ items) (need (change i.items))))
   ?~  items  ~
   =/  maybe  (change i.items)
-  ?~(maybe $(items t.items) [u.maybe $(items t.items)])
+  ?~(maybe $(items t.items) [+.maybe $(items t.items)])
 ::
 ::  The items that pass a test, those that fail it, and both.
 ++  skim

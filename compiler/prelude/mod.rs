@@ -16,9 +16,9 @@ pub const PRELUDE: &str = concat!(
     "=>  ~%  %k.138  ~  ~\n|%\n++  hoon-version  +\n--\n",
     "=>  ", layer!("one": "arithmetic" "molds"),
     "=>  ", layer!("two": "units" "lists" "bits" "order" "treaps" "containers" "serial"),
-    "=>  ", layer!("tri": "signed"),
+    "=>  ", layer!("tri": "signed" "time"),
     "=>  ", layer!("qua": "text" "parsing" "virtual"),
-    layer!("pen": "types" "printing"),
+    layer!("pen": "types" "inference" "printing"),
 );
 
 /// The file that `/=  *  /common/wrapper` finds.

@@ -90,7 +90,7 @@
 ::
 ++  plug
   |*  [first=edge then=rule]
-  ?~  q.first  first
+  ?~  q.first  [p=p.first q=~]
   =/  second  (then q.u.q.first)
   =/  far  (last p.first p.second)
   ?~  q.second  [p=far q=~]
@@ -101,7 +101,7 @@
 ++  glue  |*(between=rule |*([first=edge then=rule] (plug first ;~(pfix between then))))
 ++  with-value
   |*  [result=edge change=gate]
-  ?~  q.result  result
+  ?~  q.result  [p=p.result q=~]
   (parsed p.result (change p.u.q.result) q.u.q.result)
 ::
 +|  %modifiers
@@ -116,9 +116,9 @@
   |*  [change=$-(* (unit)) inner=rule]
   |=  input=nail
   =/  result  (inner input)
-  ?~  q.result  result
+  ?~  q.result  [p=p.result q=~]
   =/  maybe  (change p.u.q.result)
-  ?~(maybe [p=p.result q=~] (parsed p.result u.maybe q.u.q.result))
+  ?~(maybe [p=p.result q=~] (parsed p.result (need maybe) q.u.q.result))
 ::
 ::  Succeeds only at the end of the text.
 ++  full

@@ -112,6 +112,34 @@
     =/  digit  (find ~[byte] (trip digits))
     ?~(digit number (add (mul number radix) u.digit))
   ::
+  ++  decimal  |=(number=@ (write-number ["" 10 0] number))
+  ++  padded
+    |=  [radix=@ width=@ number=@]
+    ^-  tape
+    (slag 1 (write-number ["" radix 0] (add (pow radix width) number)))
+  ::
+  ++  write-fraction
+    |=  groups=(list @ux)
+    ^-  tape
+    ?~(groups ~ ['.' (zing (turn groups |=(group=@ `tape`['.' (padded 16 4 group)])))])
+  ::
+  ++  write-date
+    |=  moment=@
+    ^-  tape
+    =/  [[common-era=? year=@] month=@ time=tarp]  (yore moment)
+    %+  weld  "~{(decimal year)}{?:(common-era "" "-")}.{(decimal month)}.{(decimal d.time)}"
+    ?:  =([0 0 0 ~] +.time)  ""
+    =/  two  |=(number=@ (padded 10 2 number))
+    "..{(two h.time)}.{(two m.time)}.{(two s.time)}{(write-fraction f.time)}"
+  ::
+  ++  write-span
+    |=  span=@
+    ^-  tape
+    =/  time  (yell span)
+    =/  field  |=([letter=@ count=@] `tape`?:(=(0 count) ~ ['.' letter (decimal count)]))
+    =/  fields  :(weld (field 'd' d.time) (field 'h' h.time) (field 'm' m.time) (field 's' s.time))
+    ['~' (weld `tape`?~(fields "s0" t.fields) (write-fraction f.time))]
+  ::
   ::  Any text, in the characters of a knot.
   ++  escape
     |=  point=@
@@ -123,12 +151,10 @@
   ::
   ++  unescape
     ;~  pose
-      aln-lower
+      low  nud  hep
       (cold ' ' dot)
       ;~(pfix sig ;~(pose dot sig ;~(sfix (bass 16 (plus hit)) dot)))
     ==
-  ::
-  ++  aln-lower  ;~(pose low nud hep)
   ::
   ::  An atom as text, if its aura is one of those known.
   ++  write
@@ -141,6 +167,7 @@
       ?~  style  ~
       `(weld ?:((syn:si atom) "--" "-") (write-number u.style (abs:si atom)))
     ::
+        %d  ?+(`@tas`(cut 3 [1 1] aura) ~ %a `(write-date atom), %r `(write-span atom))
         %f  ?+(atom ~ %0 `".y", %1 `".n")
         %n  `"~"
         %t
@@ -172,7 +199,10 @@
   ?+    aura  (unknown:spelling aura)
       %tas  (rush text sym)
       %ta   (rush text ;~(pfix sig dot (cook crip (star knot-byte))))
-      %t    (rush text ;~(pfix sig sig (cook |=(points=(list @) (crip (tufa points))) (star unescape:spelling))))
+      %t
+    %+  bind  (rush text ;~(pfix sig sig (star unescape:spelling)))
+    |=(points=(list @) (crip (tufa points)))
+  ::
       %n    (checked 0)
       %f    (checked =('.y' text))
       ?(%ub %ud %ui %ux %uv %uw)  (checked (number text))
