@@ -4,11 +4,11 @@
 //! rounding mode. A fused multiply-add that rounds to zero takes its sign from the mode.
 
 use std::cmp::Ordering;
+use std::ops::Deref;
 
+use fletch_aura::float::{Format, Real, Rounding, Size};
 use fletch_noun::{Heap, Noun};
 use fletch_vm::{Family, JetResult, Refusal};
-use ibig::UBig;
-use ibig::ops::DivRem;
 
 use self::Operation::{Add, Divide, Multiply, Subtract};
 use crate::big::square_root;
@@ -41,15 +41,21 @@ pub static FAMILY: Family = doors!(
     "k.138/one/two/tri/rq" QUAD
 );
 
-const HALF: Format = Format { exponent_bits: 5, fraction_bits: 10 };
-const SINGLE: Format = Format { exponent_bits: 8, fraction_bits: 23 };
-const DOUBLE: Format = Format { exponent_bits: 11, fraction_bits: 52 };
-const QUAD: Format = Format { exponent_bits: 15, fraction_bits: 112 };
+const HALF: Door = Door(Format::HALF);
+const SINGLE: Door = Door(Format::SINGLE);
+const DOUBLE: Door = Door(Format::DOUBLE);
+const QUAD: Door = Door(Format::QUAD);
 
+/// The arms for one format.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Format {
-    exponent_bits: u32,
-    fraction_bits: u32,
+struct Door(Format);
+
+impl Deref for Door {
+    type Target = Format;
+
+    fn deref(&self) -> &Format {
+        &self.0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -60,61 +66,17 @@ enum Operation {
     Divide,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Rounding {
-    Nearest,
-    Up,
-    Down,
-    ToZero,
-}
-
-impl Rounding {
-    fn read(mode: Noun) -> Result<Rounding, Refusal> {
-        match mode.as_direct().and_then(|mode| u8::try_from(mode).ok()) {
-            Some(b'n') => Ok(Rounding::Nearest),
-            Some(b'u') => Ok(Rounding::Up),
-            Some(b'd') => Ok(Rounding::Down),
-            Some(b'z') => Ok(Rounding::ToZero),
-            _ => Err(Refusal::Decline),
-        }
+fn rounding(mode: Noun) -> Result<Rounding, Refusal> {
+    match mode.as_direct().and_then(|mode| u8::try_from(mode).ok()) {
+        Some(b'n') => Ok(Rounding::Nearest),
+        Some(b'u') => Ok(Rounding::Up),
+        Some(b'd') => Ok(Rounding::Down),
+        Some(b'z') => Ok(Rounding::ToZero),
+        _ => Err(Refusal::Decline),
     }
 }
 
-/// A number that has not been rounded.
-struct Real {
-    negative: bool,
-    size: Size,
-}
-
-enum Size {
-    Nan,
-    Zero,
-    /// `digits * 2^scale`. A result that is not exact has spare digits, and the last is set.
-    Finite {
-        digits: UBig,
-        scale: i64,
-    },
-    Infinite,
-}
-
-impl Format {
-    fn sign(self) -> u128 {
-        1 << (self.exponent_bits + self.fraction_bits)
-    }
-
-    fn infinity(self) -> u128 {
-        self.sign() - (1 << self.fraction_bits)
-    }
-
-    fn nan(self) -> u128 {
-        self.infinity() | 1 << (self.fraction_bits - 1)
-    }
-
-    /// The scale of subnormal numbers.
-    fn least_scale(self) -> i64 {
-        2 - (1 << (self.exponent_bits - 1)) - i64::from(self.fraction_bits)
-    }
-
+impl Door {
     /// The sign and the other bits of a float. The Hoon ignores any above its width.
     fn read(self, heap: &Heap, atom: Noun) -> Result<(bool, u128), Refusal> {
         let atom = words(heap, atom)?;
@@ -131,48 +93,7 @@ impl Format {
 
     fn real(self, heap: &Heap, atom: Noun) -> Result<Real, Refusal> {
         let (negative, bits) = self.read(heap, atom)?;
-        let size = match bits.cmp(&self.infinity()) {
-            Ordering::Greater => Size::Nan,
-            Ordering::Equal => Size::Infinite,
-            Ordering::Less if bits == 0 => Size::Zero,
-            Ordering::Less => {
-                // Leaving 1 in the exponent field restores the hidden bit.
-                let steps = (bits >> self.fraction_bits).saturating_sub(1);
-                let digits = UBig::from(bits - (steps << self.fraction_bits));
-                Size::Finite { digits, scale: self.least_scale() + steps as i64 }
-            }
-        };
-        Ok(Real { negative, size })
-    }
-
-    /// The bits of `real`, without its sign.
-    fn round(self, real: &Real, rounding: Rounding) -> u128 {
-        let (digits, scale) = match &real.size {
-            Size::Nan => return self.nan(),
-            Size::Zero => return 0,
-            Size::Infinite => return self.infinity(),
-            Size::Finite { digits, scale } => (digits, *scale),
-        };
-        let excess = digits.bit_len() as i64 - i64::from(self.fraction_bits) - 1;
-        let excess = excess.max(self.least_scale() - scale);
-        let steps = (scale + excess - self.least_scale()) as u128;
-        let (kept, increment) = match excess.unsigned_abs() as usize {
-            missing if excess <= 0 => (digits << missing, false),
-            dropped => {
-                let (half, lowest) = (digits.bit(dropped - 1), digits.trailing_zeros());
-                let below_half = lowest < Some(dropped - 1);
-                let increment = match (rounding, real.negative) {
-                    (Rounding::Nearest, _) => half && (below_half || digits.bit(dropped)),
-                    (Rounding::Up, false) | (Rounding::Down, true) => half || below_half,
-                    _ => false,
-                };
-                (digits >> dropped, increment)
-            }
-        };
-        // The hidden bit, and any carry into it, add themselves to the exponent field.
-        let kept = u128::try_from(kept).expect("no wider than the format") + u128::from(increment);
-        let steps = steps.min(self.infinity() >> self.fraction_bits);
-        ((steps << self.fraction_bits) + kept).min(self.infinity())
+        Ok(Real { negative, size: self.size(bits) })
     }
 
     fn finish(self, heap: &Heap, real: Real, rounding: Rounding) -> JetResult {
@@ -231,7 +152,7 @@ impl Format {
 
     #[inline(always)]
     fn binary(self, operation: Operation) -> impl Fn(&Heap, [Noun; 3]) -> JetResult {
-        move |heap, [a, b, mode]| match (self, Rounding::read(mode)?) {
+        move |heap, [a, b, mode]| match (self, rounding(mode)?) {
             (SINGLE | DOUBLE, Rounding::Nearest) => self.in_hardware(heap, operation, [a, b]),
             (_, rounding) => self.in_software(heap, operation, [a, b], rounding),
         }
@@ -253,18 +174,13 @@ impl Format {
         }
     }
 
-    /// Enough digits to round by.
-    fn spare_digits(self) -> usize {
-        self.fraction_bits as usize + 3
-    }
-
     fn fma(self, heap: &Heap, [a, b, c, mode]: [Noun; 4]) -> JetResult {
         let product = self.real(heap, a)?.times(self.real(heap, b)?);
-        self.finish_sum(heap, product, self.real(heap, c)?, Rounding::read(mode)?)
+        self.finish_sum(heap, product, self.real(heap, c)?, rounding(mode)?)
     }
 
     fn sqt(self, heap: &Heap, [a, mode]: [Noun; 2]) -> JetResult {
-        self.finish(heap, self.real(heap, a)?.root(self.spare_digits()), Rounding::read(mode)?)
+        self.finish(heap, root(self.real(heap, a)?, self.spare_digits()), rounding(mode)?)
     }
 
     /// A comparison, which fails if either side is NaN.
@@ -279,55 +195,18 @@ impl Format {
     }
 }
 
-impl Size {
-    /// A result that was cut short after `digits`, leaving `remainder`.
-    fn truncated(digits: UBig, scale: i64, remainder: UBig) -> Size {
-        Size::Finite { digits: digits << 1 | u8::from(remainder.bit_len() > 0), scale: scale - 1 }
-    }
-}
-
-impl Real {
-    fn times(self, other: Real) -> Real {
-        let size = match (self.size, other.size) {
-            (Size::Finite { digits: a, scale: a_scale }, Size::Finite { digits: b, scale }) => {
-                Size::Finite { digits: a * b, scale: a_scale + scale }
-            }
-            (Size::Finite { .. }, special) | (special, Size::Finite { .. }) => special,
-            (Size::Zero, Size::Zero) => Size::Zero,
-            (Size::Infinite, Size::Infinite) => Size::Infinite,
-            _ => Size::Nan,
-        };
-        Real { negative: self.negative != other.negative, size }
-    }
-
-    fn over(self, other: Real, precision: usize) -> Real {
-        let size = match (self.size, other.size) {
-            (Size::Finite { digits: a, scale: a_scale }, Size::Finite { digits: b, scale }) => {
-                let shift = precision + b.bit_len();
-                let (quotient, remainder) = (a << shift).div_rem(b);
-                Size::truncated(quotient, a_scale - scale - shift as i64, remainder)
-            }
-            (Size::Nan, _) | (_, Size::Nan) => Size::Nan,
-            (Size::Zero, Size::Zero) | (Size::Infinite, Size::Infinite) => Size::Nan,
-            (Size::Zero, _) | (_, Size::Infinite) => Size::Zero,
-            _ => Size::Infinite,
-        };
-        Real { negative: self.negative != other.negative, size }
-    }
-
-    fn root(self, precision: usize) -> Real {
-        let size = match self.size {
-            Size::Zero => Size::Zero,
-            _ if self.negative => Size::Nan,
-            Size::Finite { digits, scale } => {
-                let shift = 2 * precision + (scale & 1) as usize;
-                let square = digits << shift;
-                let root = square_root(&square);
-                let remainder = square - &root * &root;
-                Size::truncated(root, (scale - shift as i64) / 2, remainder)
-            }
-            special => special,
-        };
-        Real { size, ..self }
-    }
+fn root(real: Real, precision: usize) -> Real {
+    let size = match real.size {
+        Size::Zero => Size::Zero,
+        _ if real.negative => Size::Nan,
+        Size::Finite { digits, scale } => {
+            let shift = 2 * precision + (scale & 1) as usize;
+            let square = digits << shift;
+            let root = square_root(&square);
+            let remainder = square - &root * &root;
+            Size::truncated(root, (scale - shift as i64) / 2, remainder)
+        }
+        special => special,
+    };
+    Real { size, ..real }
 }

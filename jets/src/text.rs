@@ -2,6 +2,7 @@
 //!
 //! Other auras decline, and so does a spelling that printing would not give.
 
+use fletch_aura::digit::{DIGIT_VALUES, DIGITS};
 use fletch_noun::{Heap, Noun, Words};
 use fletch_vm::Refusal::{self, Decline};
 use fletch_vm::{Family, JetResult};
@@ -18,18 +19,6 @@ pub static FAMILY: Family = family!("text",
         "slaw" [12, 13] Pure => slaw,
     }
 );
-
-const DIGITS: &[u8; 64] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-~";
-
-/// The value of each byte as a digit, or 255.
-const DIGIT_VALUES: [u8; 256] = {
-    let (mut values, mut value) = ([u8::MAX; 256], 0);
-    while value < DIGITS.len() {
-        values[DIGITS[value] as usize] = value as u8;
-        value += 1;
-    }
-    values
-};
 
 #[derive(Clone, Copy)]
 enum Aura {
