@@ -1,0 +1,110 @@
+//! Cords and tapes, on one line or in a block.
+
+use fletch_aura::digit::DIGIT_VALUES;
+use fletch_noun::Noun;
+
+use super::scanner::is_printable;
+use super::tree::Parser;
+
+const CORD_FENCE: &[u8] = b"'''";
+pub const TAPE_FENCE: &[u8] = b"\"\"\"";
+
+impl Parser<'_> {
+    /// `+qut`
+    pub fn cord(&mut self) -> Option<Noun> {
+        let mut bytes = Vec::new();
+        if self.rest().starts_with(CORD_FENCE) {
+            self.block(|p| p.cord_block(&mut bytes))?;
+        } else {
+            let byte = |p: &mut Self| p.cord_byte().map(|byte| bytes.push(byte));
+            self.within(b"''", |p| Some(p.more(Self::continuation, byte)))?;
+        }
+        Some(self.store.cord(&bytes))
+    }
+
+    /// `+qit`
+    fn cord_byte(&mut self) -> Option<u8> {
+        if !self.eat(b'\\') {
+            return self.byte_if(|byte| is_printable(byte) && byte != b'\'');
+        }
+        self.byte_if(|byte| byte == b'\\' || byte == b'\'').or_else(|| {
+            let digits = self.take(2..=2, |byte| byte.is_ascii_hexdigit())?;
+            Some(hex_byte(digits))
+        })
+    }
+
+    fn cord_block(&mut self, bytes: &mut Vec<u8>) -> Option<()> {
+        self.exactly(CORD_FENCE)?;
+        if self.count(b' ') > 0 { self.comment() } else { self.newline() }?;
+        loop {
+            bytes.extend(self.line()?);
+            if self.eat_all(CORD_FENCE) {
+                return Some(());
+            }
+            bytes.push(b'\n');
+        }
+    }
+
+    /// `\` and one of `plain`, or two hex digits.
+    pub fn escape(&mut self, plain: &[u8]) -> Option<u8> {
+        self.byte(b'\\')?;
+        self.byte_if(|byte| plain.contains(&byte))
+            .or_else(|| self.take(2..=2, |byte| DIGIT_VALUES[usize::from(byte)] < 16).map(hex_byte))
+    }
+
+    /// The end of a line in a block of tape, other than its last.
+    pub fn inner_newline(&mut self) -> Option<u8> {
+        if self.sees(Self::closing_fence) { None } else { self.newline().map(|()| b'\n') }
+    }
+
+    fn closing_fence(&mut self) -> Option<()> {
+        self.newline()?;
+        self.exactly(TAPE_FENCE)
+    }
+
+    /// What `rule` makes of the lines between two `"""`.
+    pub fn fenced<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.block(|p| {
+            p.after(TAPE_FENCE, Self::newline)?;
+            let inside = rule(p);
+            p.closing_fence().map(|()| inside)
+        })
+    }
+
+    /// Tapes joined by dots, each after `prefix`.
+    pub fn tapes(&mut self, prefix: &[u8]) -> Option<Vec<Noun>> {
+        Some(self.most(|p| p.joint(b"."), |p| p.after(prefix, Self::tape))?.concat())
+    }
+
+    /// `+soil`: the bytes of a tape, with `[~ hoon]` for each interpolation.
+    pub fn tape(&mut self) -> Option<Vec<Noun>> {
+        let is_block = self.rest().starts_with(TAPE_FENCE);
+        let woofs = |p: &mut Self| p.star(|p| p.woof(is_block)).into_vec();
+        if is_block { self.fenced(woofs) } else { self.within(b"\"\"", |p| Some(woofs(p))) }
+    }
+
+    fn woof(&mut self, is_block: bool) -> Option<Noun> {
+        let byte = match self.peek() {
+            b'{' => return self.tagged("", Self::interpolation),
+            b'\\' => self.escape(if is_block { b"\\{" } else { b"\\{\"" }),
+            b'\n' if is_block => self.inner_newline(),
+            b'"' if !is_block => None,
+            _ => self.byte_if(is_printable),
+        };
+        byte.map(|byte| Noun::direct(byte.into()))
+    }
+
+    /// `+sump`
+    pub fn interpolation(&mut self) -> Option<Noun> {
+        self.tagged("cltr", |p| p.spaced(b"{}", Self::wide))
+    }
+}
+
+/// The value of a hex digit of either case.
+pub fn hex_digit(byte: u8) -> u8 {
+    DIGIT_VALUES[usize::from(byte.to_ascii_lowercase())]
+}
+
+fn hex_byte(digits: &[u8]) -> u8 {
+    hex_digit(digits[0]) * 16 + hex_digit(digits[1])
+}
