@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::layout::CELL_BYTES;
+use crate::layout::{CELL_BYTES, CODE_START};
 use crate::{Heap, Noun, OutOfMemory};
 
 impl Heap {
@@ -46,6 +46,35 @@ impl Heap {
                 }
             };
         }
+    }
+
+    /// The same, by way of interning `noun`. An interned noun has no repeat but itself, so nothing
+    /// is numbered or taken back. This is for large nouns that are mostly interned already.
+    pub fn jam_interned(&self, noun: Noun) -> Result<Vec<u64>, OutOfMemory> {
+        let (root, mut jam) = (self.intern(noun)?, Jam::new(self));
+        // By its place in the code space, one more than the bit at which each noun starts.
+        let mut starts = vec![0u32; (self.interned_bytes() / CELL_BYTES) as usize + 1];
+        let mut pending = vec![root];
+        while let Some(mut noun) = pending.pop() {
+            loop {
+                if let Some(value) = noun.as_direct() {
+                    break jam.write_direct(value)?;
+                }
+                let start = &mut starts[((noun.offset() - CODE_START) / CELL_BYTES) as usize];
+                if let Some(earlier) = start.checked_sub(1) {
+                    break jam.out.write_number(REFERENCE, earlier.into())?;
+                }
+                let Ok(here) = u32::try_from(jam.out.len() + 1) else { return self.jam(root) };
+                *start = here;
+                let Some((head, tail)) = self.cell(noun) else {
+                    break jam.out.write_words(self.indirect_words(noun))?;
+                };
+                jam.out.write(0b01, 2)?;
+                self.push_scratch(&mut pending, tail)?;
+                noun = head;
+            }
+        }
+        jam.out.finish()
     }
 }
 
@@ -131,10 +160,7 @@ impl<'heap> Jam<'heap> {
         }
         let distinct = Distinct { halves: (Key::NONE, Key::NONE), start: self.out.len() };
         self.heap.push_scratch(&mut self.distinct, distinct)?;
-        let (&top, rest) = words.split_last().expect("an indirect atom has words");
-        self.out.write_length(ATOM, rest.len() as u64 * 64 + u64::from(bit_len(top)))?;
-        rest.iter().try_for_each(|&word| self.out.write(word, 64))?;
-        self.out.write(top, bit_len(top))?;
+        self.out.write_words(words)?;
         Ok(Key::of(id))
     }
 
@@ -253,6 +279,14 @@ impl BitWriter<'_> {
     fn write_number(&mut self, tag: Tag, value: u64) -> Result<(), OutOfMemory> {
         self.write_length(tag, bit_len(value).into())?;
         self.write(value, bit_len(value))
+    }
+
+    /// Appends the indirect atom with these `words`.
+    fn write_words(&mut self, words: &[u64]) -> Result<(), OutOfMemory> {
+        let (&top, rest) = words.split_last().expect("an indirect atom has words");
+        self.write_length(ATOM, rest.len() as u64 * 64 + u64::from(bit_len(top)))?;
+        rest.iter().try_for_each(|&word| self.write(word, 64))?;
+        self.write(top, bit_len(top))
     }
 
     /// Takes back all but the first `len` bits.

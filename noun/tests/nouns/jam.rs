@@ -77,6 +77,7 @@ fn jam_is_the_plain_one_and_cue_undoes_it() {
         plain.noun(&heap, noun);
         assert_eq!(bits_of(&jam), plain.bits, "{}", heap.print(noun, 400));
         assert_ne!(jam.last(), Some(&0));
+        assert_eq!(heap.jam_interned(noun).unwrap(), jam);
         let exact = &bytes[..plain.bits.len().div_ceil(8)];
         for bytes in [exact, &[exact, &[0; 21]].concat()] {
             assert!(heap.equal(heap.cue(bytes).unwrap(), noun), "{}", heap.print(noun, 400));
