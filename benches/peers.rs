@@ -16,11 +16,15 @@ use wait4::Wait4;
 
 use crate::corpus::{Build, Row};
 
+const GROUPS: [&str; 4] = ["workloads", "builds", "rebuilds", "hoonc"];
+
+/// The builds that are short enough to run hoonc on.
 const USUAL_BUILDS: [&str; 3] = ["self-mint", "miner", "dumbnet"];
 
 #[derive(Parser)]
 struct Options {
-    /// Names of workloads or builds, or `workloads` or `builds` for the usual ones [default: both]
+    /// Names of workloads or builds, or the groups `workloads`, `builds` (natively), `rebuilds` and
+    /// `hoonc` (on our engine) [default: every group]
     names: Vec<String>,
     /// How many times slower this machine is than the peers' was, as benches/yardstick prints it
     #[arg(long, default_value_t = 1.0)]
@@ -28,7 +32,7 @@ struct Options {
     /// The engines to time [default: all for the workloads, and jit for the builds]
     #[arg(long, value_delimiter = ',')]
     engine: Vec<String>,
-    /// Each workload's time is the best of this many runs
+    /// Each time but hoonc's is the best of this many runs
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
     /// Cargo passes this
@@ -37,9 +41,15 @@ struct Options {
 }
 
 impl Options {
-    fn wants(&self, row: &Row, group: Option<&str>) -> bool {
-        let named = |name: &str| self.names.iter().any(|given| given == name);
-        named(&row["name"]) || group.is_some_and(|group| self.names.is_empty() || named(group))
+    fn wants_group(&self, group: &str) -> bool {
+        self.names.is_empty() || self.names.iter().any(|given| given == group)
+    }
+
+    /// Those of `rows` that are named, or that are in a wanted `group` by being its `members`.
+    fn select(&self, rows: &[Row], group: &str, members: impl Fn(&str) -> bool) -> Vec<Row> {
+        let is_wanted =
+            |name| self.names.contains(name) || self.wants_group(group) && members(name);
+        rows.iter().filter(|row| is_wanted(&row["name"])).cloned().collect()
     }
 
     fn engines<'a>(&'a self, usual: &[&'a str]) -> Vec<&'a str> {
@@ -88,21 +98,61 @@ fn built(row: &Row) -> io::Result<PathBuf> {
 fn time_workload(row: &Row, engine: &str, runs: u32) -> io::Result<Usage> {
     let mut command = corpus::fletch();
     command.arg("run").arg(built(row)?).args(["--engine", engine, "--arg", &row["argument"]]);
-    let mut best = Usage { seconds: f64::INFINITY, mebibytes: 0.0 };
-    for _ in 0..runs {
+    best_of(runs, || {
         let (usage, product) = measure(&mut command)?;
         assert_eq!(product.trim_end(), row["product"], "{} on {engine}", row["name"]);
-        best.seconds = best.seconds.min(usage.seconds);
-        best.mebibytes = best.mebibytes.max(usage.mebibytes);
-    }
-    Ok(best)
+        Ok(usage)
+    })
 }
 
-fn time_build(row: &Row, engine: &str) -> io::Result<Usage> {
-    let mut build = Build::nockchain(row);
-    let (usage, _) = measure(build.command.args(["--engine", engine]))?;
-    assert_eq!(build.digest(), row["sha256"], "{} on {engine}", row["name"]);
-    Ok(usage)
+/// The least time and the most memory of several runs.
+fn best_of(runs: u32, mut run: impl FnMut() -> io::Result<Usage>) -> io::Result<Usage> {
+    (1..runs).try_fold(run()?, |best, _| {
+        let Usage { seconds, mebibytes } = run()?;
+        Ok(Usage { seconds: best.seconds.min(seconds), mebibytes: best.mebibytes.max(mebibytes) })
+    })
+}
+
+fn time_build(row: &Row, mut build: Build, runs: u32) -> io::Result<Usage> {
+    best_of(runs, || {
+        let (usage, _) = measure(&mut build.command)?;
+        assert_eq!(build.digest(), row["sha256"], "{}", row["name"]);
+        Ok(usage)
+    })
+}
+
+/// Times dumbnet from an empty cache, with nothing changed, and after edits to its entry.
+fn report_rebuilds(row: &Row, runs: u32) -> io::Result<()> {
+    let (scratch, tree) = (tempfile::tempdir()?, corpus::checkout().root().join("hoon"));
+    let (cache, edited) = (scratch.path().join("cache"), scratch.path().join("entry.hoon"));
+    let (cache, key) = (cache.to_str().expect("a UTF-8 path"), format!("/{}", row["entry"]));
+    let build = |flags: &[&str]| {
+        Build::in_tree(&edited, &tree)
+            .natively(&[&["--cache-dir", cache, "--entry-key", &key], flags].concat())
+    };
+    let print = |name: &str, usage: Usage| {
+        println!("| {name} | {:.3} | {:.0} |", usage.seconds, usage.mebibytes);
+    };
+    println!("| {} | s | MiB |\n|---|--:|--:|", row["name"]);
+
+    fs::write(&edited, "1\n")?;
+    print("deriving the toolchain", measure(&mut build(&["--dynock"]).command)?.0);
+    let mut text = fs::read_to_string(tree.join(&row["entry"]))?;
+    fs::write(&edited, &text)?;
+    print("filling the cache", time_build(row, build(&[]), 1)?);
+    print("nothing changed", time_build(row, build(&[]), runs)?);
+    let mut incremental = build(&[]);
+    let edit = || {
+        text.insert(0, '\n');
+        fs::write(&edited, &text)?;
+        Ok(measure(&mut incremental.command)?.0)
+    };
+    print("the entry edited", best_of(runs, edit)?);
+    let mut fresh = build(&["--no-cache"]);
+    fresh.run().map_err(io::Error::other)?;
+    assert_eq!(incremental.digest(), fresh.digest());
+    println!();
+    Ok(())
 }
 
 /// Prints a Markdown table, a row at a time. `peer` gives a row's time and its further cells.
@@ -151,28 +201,40 @@ fn report(
 
 fn main() -> io::Result<()> {
     let options = Options::parse();
-    let (mut workloads, mut builds) = (corpus::workloads(), corpus::builds());
+    let (workloads, mut builds) = (corpus::workloads(), corpus::builds());
     for name in &options.names {
         let known = workloads.iter().chain(&builds).any(|row| row["name"] == *name);
-        assert!(known || name == "workloads" || name == "builds", "no benchmark is named {name}");
+        assert!(known || GROUPS.contains(&&**name), "no benchmark is named {name}");
     }
-    workloads.retain(|row| options.wants(row, Some("workloads")));
-    builds.retain(|row| {
-        options.wants(row, USUAL_BUILDS.contains(&&*row["name"]).then_some("builds"))
-    });
     builds.sort_by_key(|row| row["hoonc_s"].parse::<u32>().ok());
     report(
         &["workload", "fastest peer s"],
-        &workloads,
+        &options.select(&workloads, "workloads", |_| true),
         &options.engines(&["reference", "bytecode", "jit"]),
         |row| (options.peer_seconds(row, &["nockvm_s", "vere_s", "vere_no_spots_s"]), Vec::new()),
         |row, engine| time_workload(row, engine, options.runs),
     )?;
+    let heading = ["build", "hoonc s", "MiB"];
+    let hoonc =
+        |row: &Row| (options.peer_seconds(row, &["hoonc_s"]), vec![row["hoonc_mib"].clone()]);
+    // The prelude is a part of the toolchain, so after one run there would be nothing to time.
+    let is_timed = |name: &str| !name.ends_with("text-prelude");
     report(
-        &["build", "hoonc s", "MiB"],
-        &builds,
-        &options.engines(&["jit"]),
-        |row| (options.peer_seconds(row, &["hoonc_s"]), vec![row["hoonc_mib"].clone()]),
-        time_build,
-    )
+        &heading,
+        &options.select(&builds, "builds", is_timed),
+        &["native"],
+        hoonc,
+        |row, _| time_build(row, Build::nockchain(row).natively(&["--no-cache"]), options.runs),
+    )?;
+    if options.wants_group("rebuilds") {
+        let dumbnet =
+            builds.iter().find(|row| row["name"] == "dumbnet").expect("it is in the table");
+        report_rebuilds(dumbnet, options.runs)?;
+    }
+    let rows = options.select(&builds, "hoonc", |name| USUAL_BUILDS.contains(&name));
+    report(&heading, &rows, &options.engines(&["jit"]), hoonc, |row, engine| {
+        let mut build = Build::nockchain(row);
+        build.command.args(["--engine", engine]);
+        time_build(row, build, 1)
+    })
 }

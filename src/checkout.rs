@@ -37,6 +37,11 @@ impl Checkout {
         &self.0
     }
 
+    /// The files that its toolchain is derived from.
+    pub fn toolchain_files(&self) -> [PathBuf; 2] {
+        [self.compiler(), self.prewarm()]
+    }
+
     pub(crate) fn compiler(&self) -> PathBuf {
         self.0.join(COMPILER)
     }
@@ -45,7 +50,8 @@ impl Checkout {
         self.0.join(PREWARM)
     }
 
-    pub(crate) fn prelude(&self) -> PathBuf {
+    /// The text of its standard library.
+    pub fn prelude(&self) -> PathBuf {
         self.0.join(PRELUDE)
     }
 }

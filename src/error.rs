@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use fletch_compiler::build;
 use fletch_kernel::Crash;
 use fletch_kernel::files::FileError;
 use fletch_noun::{OutOfMemory, ParseError};
@@ -37,11 +38,28 @@ pub enum Error {
     /// The compiler refused the program. It gave its reasons here, or else in its log.
     #[error("the build failed{0}")]
     Rejected(fletch_kernel::Trace),
+    /// The native compiler refused the program. This is its report, which starts with `error`.
+    #[error("{0}")]
+    Hoon(String),
+    /// The system refused a build a file or a thread.
+    #[error(transparent)]
+    System(std::io::Error),
 }
 
 impl Error {
     pub(crate) fn invalid(path: &Path, problem: impl Display) -> Error {
         Error::Invalid { path: path.into(), problem: problem.to_string() }
+    }
+}
+
+impl From<build::Error> for Error {
+    fn from(error: build::Error) -> Error {
+        match error {
+            build::Error::Fault(fault) => Error::Crash(fault.into()),
+            build::Error::Setup(error) => Error::Setup(error),
+            build::Error::Rejected(report) => Error::Hoon(report),
+            build::Error::Io(error) => Error::System(error),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use fletch_vm::{Fault, Vm};
 
 use crate::program::cue;
 use crate::sources::read_hoon;
-use crate::{Checkout, Error, Sources};
+use crate::{Checkout, Error, Mode, Sources};
 
 /// Where the compiler gets its standard library. The two give different bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,15 +15,6 @@ pub enum Prelude {
     Prewarmed,
     /// Compiled from the checkout's `hoon-138.hoon`.
     FromText,
-}
-
-/// What the trap that is built gives when it is kicked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    /// The entry must be a gate, and the trap calls it with a hash of the tree. Kernels are so.
-    Standard,
-    /// The entry's product, whatever it is.
-    Arbitrary,
 }
 
 /// The compiler kernel, ready to build.
@@ -57,6 +48,9 @@ impl<'vm> Hoonc<'vm> {
     /// The compiler caches by contents and not by path, so a later build of a renamed file carries
     /// the old name. For hoonc's exact bytes, boot afresh.
     pub fn build(&mut self, sources: &Sources, mode: Mode) -> Result<Vec<u8>, Error> {
+        if matches!(mode, Mode::Dynock | Mode::DynockTyped) {
+            return Err(Error::invalid(sources.entry_key.as_ref(), "hoonc has no dynock modes"));
+        }
         let heap = self.0.heap();
         let mut others = Noun::ZERO;
         for (key, contents) in &sources.others {

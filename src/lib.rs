@@ -1,7 +1,8 @@
 //! A fast Nock runtime for Nockchain kernels.
 //!
 //! [`Settings`] makes a [`Vm`] with the jets and the JIT plugged in. On it, [`evaluate`], [`kick`]
-//! and [`slam`] run Nock, [`Kernel`] hosts a NockApp, and [`Hoonc`] builds Hoon.
+//! and [`slam`] run Nock, [`Kernel`] hosts a NockApp, and [`Hoonc`] runs Nockchain's compiler.
+//! [`Compiler`] builds the same bytes natively.
 //!
 //! ```
 //! let mut vm = fletch::Settings::default().vm()?;
@@ -13,6 +14,8 @@
 //! ```
 
 mod checkout;
+mod compiler;
+mod directory;
 mod error;
 mod hoonc;
 mod program;
@@ -20,13 +23,18 @@ mod settings;
 mod sources;
 
 pub use checkout::Checkout;
+pub use compiler::{Compiler, Observer, Origin};
+pub use directory::Directory;
 pub use error::Error;
+pub use fletch_compiler::build::{
+    Artifact, Cache, Entry, Mode, Progress, Step, Toolchain, Tree, Usage,
+};
 pub use fletch_kernel::{
     Crash, Frame, Kernel, Poke, Poked, Reaction, Trace, evaluate, files, kick, perform, slam,
 };
 pub use fletch_noun::{Heap, Noun};
 pub use fletch_vm::{Engine, Fault, Interrupter, Stats, Vm};
-pub use hoonc::{Hoonc, Mode, Prelude};
+pub use hoonc::{Hoonc, Prelude};
 pub use program::{Program, parse_noun};
 pub use settings::{Settings, log};
 pub use sources::Sources;

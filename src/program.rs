@@ -6,7 +6,7 @@ use fletch_kernel::files;
 use fletch_noun::{CueError, Heap, Noun, ParseError};
 
 use crate::Error;
-use crate::sources::has_extension;
+use crate::directory::has_extension;
 
 /// A file that spells a noun. It belongs to no heap, so it can be loaded into several.
 #[derive(Clone, Debug)]

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
+use fletch_compiler::{build, ut};
 use fletch_kernel::{Trace, render_tank};
 use fletch_noun::{Heap, Noun};
 use fletch_vm::{Config, Console, Engine, Vm};
@@ -31,13 +32,15 @@ impl Settings {
     /// What [`Settings::vm`] would use, for those who would change more.
     pub fn config(&self) -> Config {
         let defaults = Config::default();
+        let is_compilers =
+            |name: &str| build::SWITCHES.contains(&name) || ut::SWITCHES.contains(&name);
         Config {
             engine: self.engine,
             memory: self.memory.unwrap_or(defaults.memory),
             jets: fletch_jets::HOON.to_vec(),
             native: Some(Box::new(fletch_jit::Cranelift::new())),
             console: Box::new(StandardError),
-            disabled: self.disabled.clone(),
+            disabled: self.disabled.iter().filter(|name| !is_compilers(name)).cloned().collect(),
             check_jets: self.check_jets,
             ..defaults
         }

@@ -9,6 +9,7 @@ mod tagged;
 
 pub mod ast;
 mod axis;
+pub mod build;
 pub mod desugar;
 pub mod diagnostic;
 mod difference;

@@ -109,10 +109,16 @@ fn the_checkout_is_found_in_order() {
     let with_variable = |root: &str, args: &[&str]| {
         Ran::of(dir.command(args).env("NOCKCHAIN_DIR", root).spawn().unwrap())
     };
-    dir.fletch(&["run", "hoon/lone.hoon"]).fails("needs a Nockchain checkout");
+    dir.fletch(&["hoonc", "hoon/lone.hoon"]).fails("needs a Nockchain checkout");
     with_variable("chain", &["hoonc", "hoon/lone.hoon"]).ends(0, &[]);
     with_variable("hoon", &["hoonc", "hoon/lone.hoon", "--nockchain", "chain"]).ends(0, &[]);
     with_variable("hoon", &["hoonc", "chain/hoon/app/main.hoon"]).fails("not a Nockchain checkout");
+}
+
+#[test]
+fn a_compiler_of_another_shape_gives_no_toolchain() {
+    let dir = writing("[1 2]");
+    dir.fletch(&["build", "chain/hoon/app/main.hoon"]).fails("only `fletch hoonc` can build");
 }
 
 #[test]

@@ -1,5 +1,7 @@
-//! The commands, end to end, on Nock written here. Nothing needs a Nockchain checkout.
+//! The commands, end to end, on Nock and Hoon written here. Nothing needs a Nockchain checkout.
 
+mod building;
+mod caching;
 mod hoonc;
 mod kernels;
 mod limits;
@@ -50,6 +52,7 @@ impl Scratch {
     fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fletch"));
         command.args(args).current_dir(self.0.path()).env_remove("NOCKCHAIN_DIR");
+        command.env("FLETCH_CACHE_DIR", self.path("cache")).env_remove("FLETCH_CACHE_SIZE");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

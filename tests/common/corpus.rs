@@ -16,9 +16,11 @@ pub fn checkout() -> Checkout {
     Checkout::open(root.as_ref()).unwrap_or_else(|error| panic!("NOCKCHAIN_DIR: {error}"))
 }
 
-/// The binary under test.
+/// The binary under test, with a cache that is not the user's.
 pub fn fletch() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_fletch"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_fletch"));
+    command.env("FLETCH_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    command
 }
 
 /// A file of this repository.
@@ -47,7 +49,7 @@ pub fn builds() -> Vec<Row> {
     table("benches/builds.tsv")
 }
 
-/// One run of `fletch hoonc`, with a scratch directory for its tree and output.
+/// One run of `fletch hoonc` or `fletch build`, with a scratch directory for its tree and output.
 pub struct Build {
     /// The command, to which more flags may be added.
     pub command: Command,
@@ -77,13 +79,32 @@ impl Build {
         let tree = checkout().root().join("hoon");
         let entry = tree.join(&row["entry"]);
         if row["mode"] == "standard" {
-            let mut build = Build::new();
-            build.command.args([entry, tree]);
-            return build;
+            return Build::in_tree(&entry, &tree);
         }
         let mut build = Build::alone(&entry, &row["entry"]);
         build.command.args(row["name"].ends_with("text-prelude").then_some("--no-prewarm"));
         build
+    }
+
+    /// The build of the kernel `entry` in `tree`.
+    pub fn in_tree(entry: &Path, tree: &Path) -> Build {
+        let mut build = Build::new();
+        build.command.args([entry, tree]);
+        build
+    }
+
+    /// The same build by the native compiler, with more `flags`.
+    pub fn natively(self, flags: &[&str]) -> Build {
+        let mut command = fletch();
+        for arg in self.command.get_args() {
+            match arg.to_str() {
+                Some("hoonc") => command.arg("build"),
+                Some("--no-prewarm") => command.arg("--prelude").arg(checkout().prelude()),
+                _ => command.arg(arg),
+            };
+        }
+        command.args(flags);
+        Build { command, ..self }
     }
 
     fn new() -> Build {

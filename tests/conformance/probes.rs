@@ -12,8 +12,12 @@ fn build(row: &Row) -> Build {
     Build::alone(&corpus::in_repository("tests/conformance").join(&key), &key)
 }
 
-#[test]
-fn accepted_probes_have_their_digests() {
+fn natively(row: &Row) -> Build {
+    build(row).natively(&["--no-cache"])
+}
+
+#[track_caller]
+fn accepted_probes_have_their_digests(build: fn(&Row) -> Build) {
     let (accepted, _) = probes();
     assert_eq!(accepted.len(), 78);
     let is_wrong = |row: &&Row| {
@@ -24,17 +28,41 @@ fn accepted_probes_have_their_digests() {
     assert!(wrong.is_empty(), "{wrong:?}");
 }
 
-#[test]
-fn rejected_probes_fail_at_their_lines_and_write_nothing() {
+/// Each rejected probe fails, writes nothing, and gives a log that `has` its fault.
+#[track_caller]
+fn rejected_probes_fail(build: fn(&Row) -> Build, has: fn(&str, &str, &str) -> bool) {
     let (_, rejected) = probes();
     assert_eq!(rejected.len(), 26);
-    for row in rejected {
-        let (name, mut build) = (&row["name"], build(&row));
+    let fault = |row: &Row| {
+        let (name, mut build) = (&row["name"], build(row));
         let log = build.run().expect_err(name);
-        assert!(log.contains("error: the build failed"), "{name}: {log}");
-        // The table has the line that is at fault. For a block of text, hoonc names its opener.
-        let line = if name == "reject-syntax-block-indent" { "3" } else { &row["fault_line"] };
-        assert!(log.contains(&format!("[{line} ")), "{name}: {log}");
         assert!(!build.output().exists(), "{name}");
-    }
+        (!has(&log, name, &row["fault_line"])).then(|| format!("{name}:\n{log}\n"))
+    };
+    let faults: String = rejected.iter().filter_map(fault).collect();
+    assert!(faults.is_empty(), "{faults}");
+}
+
+#[test]
+fn the_native_compiler_accepts_as_hoonc_does() {
+    accepted_probes_have_their_digests(natively);
+}
+
+#[test]
+fn the_native_compiler_rejects_at_the_fault_line() {
+    rejected_probes_fail(natively, |log, name, line| log.contains(&format!("{name}.hoon:{line}:")));
+}
+
+#[test]
+fn hoonc_on_our_engine_accepts() {
+    accepted_probes_have_their_digests(build);
+}
+
+#[test]
+fn hoonc_on_our_engine_rejects() {
+    rejected_probes_fail(build, |log, name, line| {
+        // The table has the line that is at fault. For a block of text, hoonc names its opener.
+        let line = if name == "reject-syntax-block-indent" { "3" } else { line };
+        log.contains("error: the build failed") && log.contains(&format!("[{line} "))
+    });
 }

@@ -25,7 +25,7 @@ mod wings;
 
 use fletch_noun::Noun;
 
-pub use header::{Import, Rune, Imports};
+pub use header::{Import, Imports, Rune};
 pub use tree::MAX_DEPTH;
 
 use crate::{Result, Store};

@@ -1,11 +1,12 @@
 //! The command line's grammar.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
-use fletch::Engine;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use fletch::{Engine, Mode};
 
 /// Slowest first.
 pub const ENGINES: [(&str, Engine); 3] =
@@ -32,6 +33,10 @@ pub enum Command {
     Nock(Nock),
     /// Kick a trap: a jam, a .nock file of noun text, or a .hoon file
     Run(Run),
+    /// Build Hoon with the native compiler
+    Build(Build),
+    /// Look at the build cache, or empty it
+    Cache(Cache),
     /// Build Hoon by running Nockchain's own compiler kernel
     Hoonc(Hoonc),
     /// Apply events to a kernel, and print each one's effects
@@ -60,15 +65,103 @@ pub struct Call {
     /// Slam the trap's product with this noun
     #[arg(long, value_name = "NOUN")]
     pub arg: Option<String>,
+    #[command(flatten)]
+    pub compiling: Compiling,
 }
 
 #[derive(Args)]
 pub struct Run {
-    #[command(flatten)]
-    pub call: Call,
     /// Write the product's jam here instead of printing it
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub call: Call,
+}
+
+#[derive(Args)]
+#[command(override_usage = "fletch build [OPTIONS] <ENTRY>... [DIR]")]
+pub struct Build {
+    /// The Hoon files to build, then the tree that they import from [default: hoon]
+    #[arg(required = true, value_name = "ENTRY")]
+    pub paths: Vec<PathBuf>,
+    /// Build any noun, not a kernel
+    #[arg(long, group = "mode")]
+    pub arbitrary: bool,
+    /// Write only the entry's formula, as [%noun [1 formula] 0]
+    #[arg(long, group = "mode")]
+    pub dynock: bool,
+    /// The same, with its type in place of %noun
+    #[arg(long, group = "mode")]
+    pub dynock_typed: bool,
+    /// The file to write, once for each entry, or a directory [default: out.jam]
+    #[arg(long, value_name = "FILE")]
+    pub output: Vec<PathBuf>,
+    /// Leave the places of the source out, so that a crash has no trace
+    #[arg(long)]
+    pub no_dbug: bool,
+    /// The entry's name in the output [default: its path inside DIR]
+    #[arg(long, value_name = "PATH", value_parser = key)]
+    pub entry_key: Option<String>,
+    /// Write a rule for Make that lists every file that was read
+    #[arg(long, value_name = "FILE")]
+    pub depfile: Option<PathBuf>,
+    #[command(flatten)]
+    pub compiling: Compiling,
+}
+
+impl Build {
+    pub fn mode(&self) -> Mode {
+        match () {
+            _ if self.arbitrary => Mode::Arbitrary,
+            _ if self.dynock => Mode::Dynock,
+            _ if self.dynock_typed => Mode::DynockTyped,
+            _ => Mode::Standard,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Building Hoon")]
+pub struct Compiling {
+    /// Use the built-in toolchain, even if there is a checkout
+    #[arg(long, conflicts_with = "nockchain")]
+    pub built_in: bool,
+    /// Compile this file as the standard library
+    #[arg(long, value_name = "FILE")]
+    pub prelude: Option<PathBuf>,
+    /// The most threads to compile on [default: the cores, up to 4]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+    /// Use the cache only for the toolchain
+    #[arg(long)]
+    pub no_cache: bool,
+    #[command(flatten)]
+    pub cache: CachePlace,
+}
+
+#[derive(Args)]
+pub struct CachePlace {
+    /// Where the cache is [default: ~/.cache/fletch]
+    #[arg(long, value_name = "DIR", env = "FLETCH_CACHE_DIR")]
+    pub cache_dir: Option<PathBuf>,
+    /// The most that it may hold
+    #[arg(long, value_name = "SIZE", env = "FLETCH_CACHE_SIZE", default_value = "2G", value_parser = size)]
+    pub cache_size: u64,
+}
+
+#[derive(Args)]
+pub struct Cache {
+    pub action: CacheAction,
+    #[command(flatten)]
+    pub place: CachePlace,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum CacheAction {
+    /// Print where it is and how much it holds
+    Info,
+    /// Remove all that it holds
+    Clean,
 }
 
 #[derive(Args)]
@@ -99,6 +192,8 @@ pub struct Poke {
     /// SOURCE/TAG/... for [%poke %SOURCE 1 %TAG ... ~], or a whole wire in brackets
     #[arg(long, default_value = "sys")]
     pub wire: String,
+    #[command(flatten)]
+    pub compiling: Compiling,
 }
 
 #[derive(Args)]
@@ -107,15 +202,17 @@ pub struct Peek {
     pub kernel: PathBuf,
     /// A path such as /heavy, or any noun
     pub path: String,
+    #[command(flatten)]
+    pub compiling: Compiling,
 }
 
 #[derive(Args)]
 pub struct Bench {
-    #[command(flatten)]
-    pub call: Call,
     /// Print JSON instead of a table
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub call: Call,
 }
 
 #[derive(Args)]
@@ -128,7 +225,7 @@ pub struct Shared {
     #[arg(long, global = true, value_name = "DIR")]
     pub nockchain: Option<PathBuf>,
     /// The most memory to use, such as 512M [default: 3/4 of the machine's]
-    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = memory)]
     pub memory: Option<u64>,
     /// Stop the command after this long, such as 500ms or 2m
     #[arg(long, global = true, value_name = "TIME", value_parser = time)]
@@ -150,11 +247,17 @@ fn engine() -> impl TypedValueParser<Value = Engine> {
 }
 
 fn size(text: &str) -> Result<u64, &'static str> {
-    match parse_size::Config::new().with_binary().parse_size(text) {
-        Ok(bytes) if bytes >= LEAST_MEMORY => Ok(bytes),
-        Ok(_) => Err("the least is 4M"),
-        Err(_) => Err("expected a size such as 512M or 8G"),
-    }
+    let bytes = parse_size::Config::new().with_binary().parse_size(text);
+    bytes.map_err(|_| "expected a size such as 512M or 8G")
+}
+
+fn memory(text: &str) -> Result<u64, &'static str> {
+    Some(size(text)?).filter(|&bytes| bytes >= LEAST_MEMORY).ok_or("the least is 4M")
+}
+
+fn key(text: &str) -> Result<String, &'static str> {
+    let is_key = text.starts_with('/') && text.ends_with(".hoon");
+    is_key.then(|| text.into()).ok_or("expected an absolute path that ends in .hoon")
 }
 
 fn time(text: &str) -> Result<Duration, &'static str> {

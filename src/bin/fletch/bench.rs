@@ -22,7 +22,7 @@ struct Measurement {
 }
 
 pub fn bench(session: &mut Session, args: &args::Bench) -> Result<(), Stop> {
-    let program = session.program(&args.call.file, Mode::Arbitrary)?;
+    let program = session.program(&args.call.file, Mode::Arbitrary, &args.call.compiling)?;
     let mut results: Vec<Measurement> = Vec::new();
     for (name, engine) in ENGINES {
         if session.flags.engine.is_some_and(|only| only != engine) {

@@ -2,7 +2,7 @@
 
 use fletch::{Heap, Kernel, Mode, Noun, Prelude, Program, Sources, Vm, files};
 
-use crate::output::deliver;
+use crate::output::{self, deliver};
 use crate::session::Session;
 use crate::{Stop, args};
 
@@ -40,17 +40,14 @@ pub fn nock(session: &mut Session, args: &args::Nock) -> Result<(), Stop> {
 
 pub fn run(session: &mut Session, args: &args::Run) -> Result<(), Stop> {
     args.out.as_deref().map(files::check_writable).transpose()?;
-    let program = session.program(&args.call.file, Mode::Arbitrary)?;
+    let program = session.program(&args.call.file, Mode::Arbitrary, &args.call.compiling)?;
     let vm = session.vm()?;
     let product = Job::load(vm.heap(), &program, args.call.arg.as_deref())?.run(vm)?;
     deliver(vm.heap(), product, args.out.as_deref())
 }
 
 pub fn hoonc(session: &mut Session, args: &args::Hoonc) -> Result<(), Stop> {
-    let mut output = args.output.clone();
-    if output.is_dir() || output.as_os_str().as_encoded_bytes().ends_with(b"/") {
-        output.push("out.jam");
-    }
+    let output = output::file(&args.output);
     files::check_writable(&output)?;
     let sources = Sources::tree(&args.entry, &args.dir)?;
     let prelude = if args.no_prewarm { Prelude::FromText } else { Prelude::Prewarmed };
@@ -60,7 +57,7 @@ pub fn hoonc(session: &mut Session, args: &args::Hoonc) -> Result<(), Stop> {
 }
 
 pub fn peek(session: &mut Session, args: &args::Peek) -> Result<(), Stop> {
-    let program = session.program(&args.kernel, Mode::Standard)?;
+    let program = session.program(&args.kernel, Mode::Standard, &args.compiling)?;
     let vm = session.vm()?;
     let (path, trap) = (argument(vm.heap(), "PATH", &args.path)?, program.load(vm.heap())?);
     let answer = Kernel::boot(vm, trap)?.peek(path)?;

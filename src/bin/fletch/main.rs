@@ -2,9 +2,11 @@
 
 mod args;
 mod bench;
+mod build;
 mod commands;
 mod output;
 mod poke;
+mod progress;
 mod session;
 mod watchdog;
 
@@ -33,6 +35,8 @@ fn main() {
     let outcome = match command {
         Command::Nock(args) => commands::nock(&mut session, &args).map(|()| 0),
         Command::Run(args) => commands::run(&mut session, &args).map(|()| 0),
+        Command::Build(args) => build::build(&session, &args).map(|()| 0),
+        Command::Cache(args) => build::cache(&session, &args).map(|()| 0),
         Command::Hoonc(args) => commands::hoonc(&mut session, &args).map(|()| 0),
         Command::Poke(args) => poke::poke(&mut session, &args),
         Command::Peek(args) => commands::peek(&mut session, &args).map(|()| 0),

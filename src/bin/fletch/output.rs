@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fletch::{Heap, Noun, Stats, files, log};
 
@@ -34,6 +34,16 @@ pub fn deliver(heap: &Heap, product: Noun, file: Option<&Path>) -> Result<(), St
         Some(file) => Ok(files::write(file, &files::padded(&heap.jam(product)?))?),
         None => print(text(heap, product)),
     }
+}
+
+/// Whether `--output` names a directory, which need not exist yet.
+pub fn is_directory(given: &Path) -> bool {
+    given.is_dir() || given.as_os_str().as_encoded_bytes().ends_with(b"/")
+}
+
+/// The file that `--output` means.
+pub fn file(given: &Path) -> PathBuf {
+    if is_directory(given) { given.join("out.jam") } else { given.into() }
 }
 
 /// The counters, the calls to each jet, and the arms that had none.

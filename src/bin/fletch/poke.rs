@@ -11,7 +11,7 @@ use crate::session::{Session, describe};
 use crate::{Stop, args, output};
 
 pub fn poke(session: &mut Session, args: &args::Poke) -> Result<u8, Stop> {
-    let program = session.program(&args.kernel, Mode::Standard)?;
+    let program = session.program(&args.kernel, Mode::Standard, &args.compiling)?;
     let vm = session.vm()?;
     let heap = vm.heap();
     // All are read before the boot, so that a typing mistake applies no event.

@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use fletch::{
-    Checkout, Crash, Error, Fault, Hoonc, Mode, Prelude, Program, Settings, Sources, Vm, log,
-};
+use fletch::{Checkout, Crash, Error, Fault, Hoonc, Mode, Prelude, Program, Settings, Vm, log};
 
-use crate::args::Shared;
-use crate::{Stop, output, watchdog};
+use crate::args::{Compiling, Shared};
+use crate::{Stop, build, output, watchdog};
 
 pub struct Session {
     pub flags: Shared,
@@ -48,14 +46,11 @@ impl Session {
     }
 
     /// The trap in `file`, which is built first if it is Hoon.
-    pub fn program(&mut self, file: &Path, mode: Mode) -> Result<Program, Error> {
-        if file.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("hoon")) {
-            return Program::read(file);
-        }
-        let sources = Sources::around(file)?;
-        let jam = self.hoonc(file, Prelude::Prewarmed)?.build(&sources, mode)?;
-        self.vm = None;
-        Ok(Program::from_jam(file, jam))
+    pub fn program(&self, file: &Path, mode: Mode, flags: &Compiling) -> Result<Program, Stop> {
+        Ok(match build::is_hoon(file) {
+            true => Program::from_jam(file, build::artifact(self, file, mode, flags)?),
+            false => Program::read(file)?,
+        })
     }
 
     /// Says what is left to say, and gives the exit status.
@@ -64,6 +59,10 @@ impl Session {
         let message = match outcome {
             Ok(status) => return status,
             Err(Stop::OutputClosed) => return 1,
+            Err(Stop::Error(Error::Hoon(report))) => {
+                log(report);
+                return 1;
+            }
             Err(Stop::Message(message)) => message,
             Err(Stop::Error(Error::Crash(crash))) => describe(&crash),
             Err(Stop::Error(error)) => error.to_string(),

@@ -9,7 +9,7 @@ use fletch::{Interrupter, log};
 const TICK: Duration = Duration::from_millis(100);
 const TICKS_OF_GRACE: u32 = 10;
 
-static VM: Mutex<Option<Interrupter>> = Mutex::new(None);
+static VMS: Mutex<Vec<Interrupter>> = Mutex::new(Vec::new());
 static REASON: OnceLock<String> = OnceLock::new();
 
 pub fn start(timeout: Option<Duration>) {
@@ -25,7 +25,12 @@ pub fn start(timeout: Option<Duration>) {
 
 /// Names the VM to interrupt.
 pub fn guard(vm: Interrupter) {
-    *VM.lock().expect("no holder panics") = Some(vm);
+    *VMS.lock().expect("no holder panics") = vec![vm];
+}
+
+/// Names one more.
+pub fn guard_also(vm: Interrupter) {
+    VMS.lock().expect("no holder panics").push(vm);
 }
 
 /// Why the VM was interrupted, if it was.
@@ -38,7 +43,7 @@ pub fn reason() -> Option<&'static str> {
 fn stop(reason: String) {
     let reason = REASON.get_or_init(|| reason);
     for _ in 0..TICKS_OF_GRACE {
-        VM.lock().expect("no holder panics").iter().for_each(Interrupter::interrupt);
+        VMS.lock().expect("no holder panics").iter().for_each(Interrupter::interrupt);
         thread::sleep(TICK);
     }
     log(format_args!("error: {reason}"));

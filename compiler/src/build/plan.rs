@@ -1,0 +1,250 @@
+//! Finding the files that a build needs.
+
+use std::collections::HashMap;
+
+use rustc_hash::FxHashSet;
+
+use super::Error;
+use super::cache::Key;
+use super::report;
+use super::tree::{self, Entry, Tree};
+use crate::diagnostic::Source;
+use crate::parse::{self, Import, Rune};
+use crate::prelude::WRAPPER;
+
+/// The longest chain of imports. Nockchain's is under 30.
+const MOST_DEPTH: usize = 500;
+
+/// Each hyphen in a name doubles the paths that it may mean.
+const MOST_HYPHENS: usize = 12;
+
+const WRAPPER_KEY: &str = "/common/wrapper.hoon";
+
+/// A file's place in [`Plan::files`].
+pub(super) type FileId = usize;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Hoon,
+    /// Hoon under `/dat`. The artifact has its product instead of its formula.
+    Evaluated,
+    Data,
+}
+
+/// How much is wanted of a file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Want {
+    Formula,
+    /// hoonc runs all that is imported, so a crash there fails the build.
+    Product,
+}
+
+pub(super) struct File {
+    /// Its key in the tree.
+    pub path: String,
+    pub source: Source,
+    pub kind: Kind,
+    pub imports: Vec<(Option<String>, FileId)>,
+    /// The Hoon that it imports at any depth, in an order that depends on nothing else.
+    pub closure: Vec<FileId>,
+    /// Covers its path, its contents, its imports' keys and the toolchain.
+    pub key: Key,
+}
+
+impl File {
+    pub fn value_key(&self) -> Key {
+        Key::new("value", &[self.key.bytes()])
+    }
+}
+
+/// An entry, and the keys of the files that were read for it.
+pub(super) struct Found {
+    pub file: FileId,
+    pub keys: Vec<String>,
+}
+
+pub(super) struct Plan {
+    /// In the order in which hoonc compiles them: each after its imports.
+    pub files: Vec<File>,
+    pub entries: Vec<Found>,
+}
+
+impl Plan {
+    pub fn new(
+        tree: &dyn Tree,
+        entries: &[Entry],
+        toolchain: Key,
+        debug: bool,
+    ) -> Result<Plan, Error> {
+        let context = Key::new("context", &[toolchain.bytes(), &[debug.into()]]);
+        let mut walk = Walk {
+            tree,
+            context,
+            files: Vec::new(),
+            by_key: HashMap::new(),
+            by_path: HashMap::new(),
+            by_text: HashMap::new(),
+            chain: Vec::new(),
+            keys: Vec::new(),
+        };
+        let entries = entries.iter().map(|entry| walk.entry(entry)).collect::<Result<_, _>>()?;
+        Ok(Plan { files: walk.files, entries })
+    }
+
+    /// What is wanted of each file by `entries`, each of which is given with whether it is run.
+    pub fn wanted(&self, entries: impl Iterator<Item = (FileId, bool)>) -> Vec<Option<Want>> {
+        let mut wanted = vec![None; self.files.len()];
+        for (id, is_run) in entries {
+            let is_run = is_run || self.files[id].kind == Kind::Evaluated;
+            wanted[id] = wanted[id].max(Some(if is_run { Want::Product } else { Want::Formula }));
+        }
+        for (id, file) in self.files.iter().enumerate().rev() {
+            if wanted[id].is_some() {
+                file.imports.iter().for_each(|&(_, import)| wanted[import] = Some(Want::Product));
+            }
+        }
+        wanted
+    }
+}
+
+struct Walk<'a> {
+    tree: &'a dyn Tree,
+    context: Key,
+    files: Vec<File>,
+    by_key: HashMap<Key, FileId>,
+    // The rest is for one entry.
+    by_path: HashMap<String, FileId>,
+    /// hoonc caches by contents alone, so of two like files the first stands for both.
+    by_text: HashMap<Vec<u8>, FileId>,
+    /// The files whose imports are being followed.
+    chain: Vec<String>,
+    keys: Vec<String>,
+}
+
+impl Walk<'_> {
+    fn entry(&mut self, entry: &Entry) -> Result<Found, Error> {
+        (self.by_path, self.by_text, self.keys) =
+            (HashMap::new(), HashMap::new(), vec![entry.key.clone()]);
+        let source = Source { name: entry.name.clone(), text: tree::clean(&entry.text) };
+        let file = self.hoon(&entry.key, source)?;
+        Ok(Found { file, keys: std::mem::take(&mut self.keys) })
+    }
+
+    fn hoon(&mut self, path: &str, source: Source) -> Result<FileId, Error> {
+        if let Some(&twin) = self.by_text.get(&source.text) {
+            return Ok(twin);
+        }
+        report::check(&source)?;
+        self.chain.push(path.into());
+        let mut imports = Vec::new();
+        // A header that does not parse is reported when the file is compiled.
+        for import in parse::imports(&source.text).unwrap_or_default() {
+            imports.push((import.face.clone(), self.import(&source, &import)?));
+        }
+        self.chain.pop();
+        let kind = if path.starts_with("/dat/") { Kind::Evaluated } else { Kind::Hoon };
+        let text = source.text.clone();
+        let id = self.add(path, source, kind, imports);
+        self.by_text.insert(text, id);
+        Ok(id)
+    }
+
+    fn import(&mut self, from: &Source, import: &Import) -> Result<FileId, Error> {
+        let blame = |message, notes| report::at(from, (import.line, import.column), message, notes);
+        let Some(paths) = candidates(import) else {
+            return Err(blame(
+                format!("an import's name may have at most {MOST_HYPHENS} hyphens"),
+                Vec::new(),
+            ));
+        };
+        for path in &paths {
+            if let Some(&id) = self.by_path.get(path) {
+                return Ok(id);
+            }
+            if let Some(start) = self.chain.iter().position(|open| open == path) {
+                let cycle = self.chain[start..].join(" imports ");
+                return Err(blame("import cycle".into(), vec![format!("{cycle} imports {path}")]));
+            }
+            let Some(source) = self.read(path)? else { continue };
+            if self.chain.len() >= MOST_DEPTH {
+                return Err(blame(
+                    format!("imports are nested more than {MOST_DEPTH} deep"),
+                    Vec::new(),
+                ));
+            }
+            let id = match tree::is_hoon(path) {
+                true => self.hoon(path, source)?,
+                false => self.add(path, source, Kind::Data, Vec::new()),
+            };
+            self.by_path.insert(path.clone(), id);
+            return Ok(id);
+        }
+        let tried: Vec<_> =
+            paths.iter().map(|it| format!("tried {}", self.tree.name(it))).collect();
+        Err(blame("cannot find this import".into(), tried))
+    }
+
+    fn read(&mut self, path: &str) -> Result<Option<Source>, Error> {
+        if path.split('/').skip(1).any(|knot| matches!(knot, "" | "." | "..")) {
+            return Ok(None);
+        }
+        let Some(text) = tree::read(self.tree, path)? else {
+            let wrapper = || Source { name: "<built-in wrapper>".into(), text: WRAPPER.into() };
+            return Ok((path == WRAPPER_KEY).then(wrapper));
+        };
+        self.keys.push(path.into());
+        Ok(Some(Source { name: self.tree.name(path), text }))
+    }
+
+    fn add(
+        &mut self,
+        path: &str,
+        source: Source,
+        kind: Kind,
+        imports: Vec<(Option<String>, FileId)>,
+    ) -> FileId {
+        let mut parts = vec![self.context.bytes(), path.as_bytes(), &source.text];
+        parts.extend(imports.iter().map(|&(_, id)| self.files[id].key.bytes()));
+        let key = Key::new("file", &parts);
+        *self.by_key.entry(key).or_insert_with(|| {
+            let (files, mut seen) = (&self.files, FxHashSet::default());
+            let closure = (imports.iter())
+                .flat_map(|(_, id)| files[*id].closure.iter().chain([id]).copied())
+                .filter(|&id| files[id].kind != Kind::Data && seen.insert(id))
+                .collect();
+            self.files.push(File { path: path.into(), source, kind, imports, closure, key });
+            self.files.len() - 1
+        })
+    }
+}
+
+/// `+resolve-pile`: the keys that `import` may mean, in the order in which they are tried.
+fn candidates(import: &Import) -> Option<Vec<String>> {
+    let name = import.path.join("/");
+    let directory = match import.rune {
+        Rune::Sur => "sur",
+        Rune::Lib => "lib",
+        Rune::Dat => "dat",
+        Rune::Raw => return Some(vec![format!("/{name}.hoon")]),
+        Rune::Data => {
+            let (stem, extension) = name.rsplit_once('/').unwrap_or(("", &name));
+            return Some(vec![format!("/{stem}.{extension}")]);
+        }
+    };
+    Some(segments(&name)?.iter().map(|path| format!("/{directory}/{path}.hoon")).collect())
+}
+
+/// `+segments`: `name` with each choice of slashes for its hyphens, the first changing fastest.
+fn segments(name: &str) -> Option<Vec<String>> {
+    let words: Vec<_> = name.split('-').collect();
+    if words.contains(&"") {
+        return Some(vec![name.into()]);
+    }
+    let spell = |slashes: usize| {
+        let joint = |index: usize| if slashes >> index & 1 == 1 { "/" } else { "-" };
+        let rest = words[1..].iter().enumerate().flat_map(|(index, word)| [joint(index), word]);
+        std::iter::once(words[0]).chain(rest).collect()
+    };
+    let hyphens = words.len() - 1;
+    (hyphens <= MOST_HYPHENS).then(|| (0..1 << hyphens).map(spell).collect())
+}

@@ -1,0 +1,131 @@
+//! What a build needs besides its tree: a compiled prelude, and the traps that wrap each file.
+
+use fletch_noun::{Heap, Noun};
+
+use super::cache::Key;
+use super::parcel::{ParcelId, Shelf};
+use super::report;
+use super::traps::Traps;
+use super::{Builder, Error, tree};
+use crate::Workspace;
+use crate::diagnostic::Source;
+use crate::parse::{self, Dialect};
+use crate::prelude::PRELUDE;
+use crate::ty::NOUN;
+use crate::ut::Ut;
+
+/// The toolchain's place on every shelf.
+pub(super) const PARCEL: ParcelId = 0;
+
+/// A prelude and the traps that go with it. It belongs to no heap.
+pub struct Toolchain {
+    parcel: Vec<u8>,
+}
+
+impl Toolchain {
+    /// The toolchain of a hoonc, read off its standard and arbitrary artifacts of
+    /// [`SAMPLE_TREE`](super::SAMPLE_TREE), unless they have a shape that is not known here.
+    pub fn from_samples(
+        heap: &Heap,
+        standard: Noun,
+        arbitrary: Noun,
+    ) -> Result<Option<Toolchain>, Error> {
+        let traps = Traps::from_samples(heap, heap.intern(standard)?, heap.intern(arbitrary)?);
+        traps.map(|traps| Toolchain::pack(heap, traps)).transpose()
+    }
+
+    fn pack(heap: &Heap, traps: Traps) -> Result<Toolchain, Error> {
+        let roots = traps.roots().into_iter().map(|root| heap.intern(root));
+        let roots = roots.collect::<Result<Vec<_>, _>>()?;
+        Ok(Toolchain { parcel: Shelf::default().pack(heap, PARCEL, &[], &roots) })
+    }
+
+    pub(super) fn key(&self) -> Key {
+        Key::new("toolchain", &[&self.parcel])
+    }
+}
+
+impl Builder<'_> {
+    /// The toolchain that the cache has under `key`, or else the one that `derive` makes.
+    pub fn toolchain<E>(
+        &self,
+        key: Key,
+        derive: impl FnOnce() -> Result<Toolchain, E>,
+    ) -> Result<Toolchain, E> {
+        let Some(cache) = self.cache_unless("cache-toolchain") else { return derive() };
+        match cache.get(key) {
+            Some(parcel) => Ok(Toolchain { parcel }),
+            None => derive().inspect(|toolchain| cache.put(key, &toolchain.parcel)),
+        }
+    }
+
+    /// The toolchain that needs no checkout.
+    pub fn built_in_toolchain(&self) -> Result<Toolchain, Error> {
+        let heap = Heap::new(1 << 24)?;
+        let bare = Toolchain::pack(&heap, Traps::built_in(&heap).expect("its text is a noun"))?;
+        self.with_prelude(&bare, "<built-in prelude>", PRELUDE.as_bytes())
+    }
+
+    /// `toolchain`, with a prelude compiled from `text`. Messages call that `name`.
+    pub fn with_prelude(
+        &self,
+        toolchain: &Toolchain,
+        name: &str,
+        text: &[u8],
+    ) -> Result<Toolchain, Error> {
+        let source = Source { name: name.into(), text: tree::clean(text) };
+        report::check(&source)?;
+        let compile = |workspace: Workspace| {
+            let store = workspace.store;
+            let Session { mut ut, mut traps, .. } =
+                Session::open(toolchain, workspace, self.disabled)?;
+            let dialect = Dialect { path: Noun::ZERO, debug: false, docs: true };
+            let compiled = parse::ream(store, &source.text, dialect)
+                .and_then(|hoon| mint(&mut ut, traps.empty_type(store), hoon))
+                .map_err(|failure| report::failure(&mut ut, &failure, ("", &source), &[]))?;
+            let vm = ut.vm();
+            let product = vm.muted(|vm| vm.run(Noun::ZERO, compiled[1]));
+            product.map_err(|failure| report::crash(self.host, vm, failure, &source))?;
+            traps.prelude = traps.file(store, compiled, traps.empty)?;
+            Toolchain::pack(store, traps)
+        };
+        let key = Key::new("prelude", &[toolchain.key().bytes(), &source.text]);
+        self.toolchain(key, || Workspace::run(&mut self.host.vm()?, compile)?)
+    }
+}
+
+/// A toolchain, ready for use on one thread.
+pub(super) struct Session<'w> {
+    pub ut: Ut<'w>,
+    pub shelf: Shelf,
+    pub traps: Traps,
+    /// The prelude's type and value.
+    pub prelude: [Noun; 2],
+}
+
+impl<'w> Session<'w> {
+    pub fn open(
+        toolchain: &Toolchain,
+        workspace: Workspace<'w>,
+        disabled: &[String],
+    ) -> Result<Session<'w>, Error> {
+        let (store, mut shelf) = (workspace.store, Shelf::default());
+        let traps = Traps::from_roots(shelf.unpack(store, PARCEL, &[], &toolchain.parcel)?);
+        let mut prelude = [traps.empty_type(store), Noun::ZERO];
+        if let Some([ty, formula]) = traps.compiled_prelude(store) {
+            // Running it registers its jets, without which folding constants is unaffordable.
+            let value = workspace.vm.muted(|vm| vm.run(Noun::ZERO, formula));
+            prelude = [ty, value.map_err(|failure| failure.fault)?];
+        }
+        let lazy_gate = Some(traps.lazy_gate).filter(|gate| gate.is_cell());
+        Ok(Session { ut: Ut::new(workspace, lazy_gate, disabled), shelf, traps, prelude })
+    }
+}
+
+/// The type and formula of `hoon`, which owe nothing to what was compiled before.
+pub(super) fn mint(ut: &mut Ut, subject: Noun, hoon: Noun) -> crate::Result<[Noun; 2]> {
+    ut.forget();
+    let minted = ut.mint(subject, NOUN, hoon)?;
+    ut.store().check()?;
+    Ok(minted.into())
+}

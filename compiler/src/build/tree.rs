@@ -1,0 +1,85 @@
+//! The files that a build reads. A file's key is its path in the tree, such as `/lib/map.hoon`.
+
+use std::io;
+
+use fletch_noun::{Budget, Heap, Noun};
+use fletch_vm::Fault;
+
+use crate::Store;
+
+/// Where a build's imports come from.
+pub trait Tree: Sync {
+    /// The contents of the file at `key`, if there is one.
+    fn read(&self, key: &str) -> io::Result<Option<Vec<u8>>>;
+    /// The keys that a kernel's hash covers, besides those of the files that it imports.
+    fn list(&self) -> Vec<String>;
+    /// What to call the file at `key` in a message.
+    fn name(&self, key: &str) -> String;
+}
+
+/// A file to build. It need not be in the tree.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Its path in traces and in the artifact.
+    pub key: String,
+    /// What to call it in a message.
+    pub name: String,
+    /// Its contents.
+    pub text: Vec<u8>,
+}
+
+/// Hoon source without a byte-order mark or CRLF line ends, both of which are syntax errors.
+pub fn clean(bytes: &[u8]) -> Vec<u8> {
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let mut clean = Vec::with_capacity(text.len());
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
+        match line.strip_suffix(b"\r\n") {
+            Some(line) => clean.extend(line.iter().chain(b"\n")),
+            None => clean.extend(line),
+        }
+    }
+    clean
+}
+
+/// What is wrong with how a [`clean`] text was saved, where a syntax error would not show it.
+pub fn defect(text: &[u8]) -> Option<&'static str> {
+    Some(match () {
+        _ if text.is_empty() => "the file is empty",
+        _ if text.contains(&0) => "the file holds zero bytes; save it as UTF-8, not UTF-16",
+        _ if text.contains(&b'\r') => "the file holds a bare carriage return; end lines with LF",
+        _ => return None,
+    })
+}
+
+/// `+is-hoon`
+pub(super) fn is_hoon(key: &str) -> bool {
+    key.rsplit('/').next().is_some_and(|name| name.contains(".hoon"))
+}
+
+/// The contents of `key` as hoonc would have to be given them.
+pub(super) fn read(tree: &dyn Tree, key: &str) -> io::Result<Option<Vec<u8>>> {
+    Ok(tree.read(key)?.map(|bytes| if is_hoon(key) { clean(&bytes) } else { bytes }))
+}
+
+/// The `$path` of `key`.
+pub(super) fn path(store: &Store, key: &str) -> Noun {
+    store.list(&key.split('/').skip(1).map(|knot| store.noun(knot)).collect::<Vec<_>>())
+}
+
+/// The mug of the map from the path of each of `keys` to its contents.
+pub(super) fn hash(tree: &dyn Tree, entry: &Entry, keys: &[String]) -> Result<u32, Fault> {
+    let store =
+        Store::new(Heap::new(Budget::default_limit()).map_err(|_| Fault::OutOfMemory)?, usize::MAX);
+    let mut pairs = Vec::new();
+    for key in keys {
+        // A file that cannot be read is left out. Had anything imported it, that would have failed.
+        let other = || read(tree, key).ok().flatten();
+        let contents = if *key == entry.key { Some(clean(&entry.text)) } else { other() };
+        if let Some(contents) = contents {
+            pairs.push((path(&store, key), store.keep(store.atom_from_bytes(&contents))));
+        }
+    }
+    let map = store.map(&pairs);
+    store.check().map_err(|_| Fault::OutOfMemory)?;
+    Ok(store.mug(map))
+}

@@ -1,0 +1,199 @@
+//! `fletch build` and `fletch cache`, and the building that other commands need.
+
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+use clap::error::ErrorKind;
+use fletch::{Artifact, Cache, Compiler, Directory, Mode, Origin, Usage, files, log};
+use indicatif::HumanBytes;
+
+use crate::args::{self, CacheAction, Cli};
+use crate::progress::Display;
+use crate::session::Session;
+use crate::{Stop, output};
+
+pub fn build(session: &Session, args: &args::Build) -> Result<(), Stop> {
+    let (entries, tree) = match args.paths.split_last() {
+        Some((tree, entries)) if !entries.is_empty() && !is_hoon(tree) => {
+            (entries, Directory::open(tree)?)
+        }
+        _ => {
+            let (first, usual) = (&args.paths[0], || Directory::open("hoon".as_ref()).ok());
+            let tree = Directory::above(first).or_else(usual);
+            (&args.paths[..], tree.unwrap_or_else(|| Directory::beside(first)))
+        }
+    };
+    if args.entry_key.is_some() && entries.len() > 1 {
+        misuse("--entry-key names one entry, but there are several");
+    }
+    let (outputs, mode) = (outputs(entries, &args.output), args.mode());
+    for output in outputs.iter().chain(&args.depfile) {
+        files::check_writable(output)?;
+        if mode == Mode::Standard && tree.would_hash(output) {
+            let output = output.display();
+            log(format_args!(
+                "warning: {output} is in the tree, so it changes the next kernel's hash"
+            ));
+        }
+    }
+    let order = Order {
+        entries,
+        tree: &tree,
+        mode,
+        entry_key: args.entry_key.as_deref(),
+        debug: !args.no_dbug,
+    };
+    let (origin, artifacts) = order.fill(session, &args.compiling)?;
+    for (output, artifact) in outputs.iter().zip(&artifacts) {
+        files::write(output, &artifact.jam)?;
+    }
+    let Some(path) = &args.depfile else { return Ok(()) };
+    let mut shared: Vec<_> = args.compiling.prelude.iter().cloned().collect();
+    if let Origin::Checkout(checkout) = origin {
+        shared.extend(checkout.toolchain_files());
+    }
+    let rule = |(index, artifact): (usize, &Artifact)| {
+        let imports = artifact.inputs.iter().map(|key| tree.path(key)).filter(|it| it.exists());
+        let inputs = std::iter::once(entries[index].clone()).chain(imports).chain(shared.clone());
+        make_rule(&outputs[index], inputs)
+    };
+    let rules: String = artifacts.iter().enumerate().map(rule).collect();
+    Ok(files::write(path, rules.as_bytes())?)
+}
+
+pub fn is_hoon(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hoon"))
+}
+
+/// The artifact of a Hoon `file` that another command is to run.
+pub fn artifact(
+    session: &Session,
+    file: &Path,
+    mode: Mode,
+    flags: &args::Compiling,
+) -> Result<Vec<u8>, Stop> {
+    let tree = Directory::above(file).unwrap_or_else(|| Directory::beside(file));
+    let order = Order { entries: &[file.into()], tree: &tree, mode, entry_key: None, debug: true };
+    Ok(order.fill(session, flags)?.1.swap_remove(0).jam)
+}
+
+struct Order<'a> {
+    entries: &'a [PathBuf],
+    tree: &'a Directory,
+    mode: Mode,
+    entry_key: Option<&'a str>,
+    debug: bool,
+}
+
+impl Order<'_> {
+    fn fill(
+        &self,
+        session: &Session,
+        flags: &args::Compiling,
+    ) -> Result<(Origin, Vec<Artifact>), Stop> {
+        let entries = self.entries.iter().map(|path| self.tree.entry(path, self.entry_key));
+        let entries = entries.collect::<Result<Vec<_>, _>>()?;
+        let origin = match flags.built_in {
+            true => Origin::BuiltIn,
+            false => Origin::find(session.flags.nockchain.as_deref(), &self.entries[0], self.tree)?,
+        };
+        let prelude =
+            flags.prelude.as_ref().map(|path| format!(", with the prelude {}", path.display()));
+        log(format_args!("toolchain: {origin}{}", prelude.unwrap_or_default()));
+
+        let mut settings = session.settings.clone();
+        if flags.no_cache {
+            settings.disabled.extend(["cache-artifacts", "cache-files"].map(String::from));
+        }
+        let (cache, display) =
+            (open_cache(session, &flags.cache), Display::new(session.flags.stats));
+        let usual = Compiler::default();
+        let compiler = Compiler {
+            settings,
+            cache: cache.as_ref(),
+            threads: flags.jobs.unwrap_or(usual.threads),
+            debug: self.debug,
+            observer: &display,
+        };
+        let artifacts = (compiler.toolchain(&origin, flags.prelude.as_deref()))
+            .and_then(|toolchain| compiler.build(&toolchain, self.tree, &entries, self.mode));
+        drop(display);
+        if let Some((cache, Err(error))) = cache.as_ref().map(|cache| (cache, cache.trim())) {
+            log(format_args!(
+                "warning: cannot keep a cache in {}: {error}",
+                cache.directory().display()
+            ));
+        }
+        Ok((origin, artifacts?))
+    }
+}
+
+/// The file to write for each of `entries`.
+fn outputs(entries: &[PathBuf], given: &[PathBuf]) -> Vec<PathBuf> {
+    let in_directory = |directory: &Path| {
+        let name =
+            |entry: &PathBuf| entry.with_extension("jam").file_name().map(|it| directory.join(it));
+        entries.iter().filter_map(name).collect()
+    };
+    let outputs: Vec<_> = match (entries, given) {
+        ([_], []) => vec![output::file("out.jam".as_ref())],
+        (_, []) => in_directory("".as_ref()),
+        ([_, _, ..], [directory]) if output::is_directory(directory) => in_directory(directory),
+        _ => given.iter().map(|path| output::file(path)).collect(),
+    };
+    if outputs.len() != entries.len() {
+        misuse("give one --output for each entry, or one directory, ending in /, for all");
+    }
+    let is_repeat = |(index, path): &(usize, &PathBuf)| outputs[..*index].contains(path);
+    if let Some((_, path)) = outputs.iter().enumerate().find(is_repeat) {
+        misuse(&format!(
+            "two entries would be written to {}; give an --output for each",
+            path.display()
+        ));
+    }
+    outputs
+}
+
+fn misuse(message: &str) -> ! {
+    Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
+}
+
+/// Make's rule for `output`. Each input has an empty one too, so that deleting it is no error.
+fn make_rule(output: &Path, inputs: impl Iterator<Item = PathBuf>) -> String {
+    let escape = |path: &Path| {
+        let text = path.display().to_string().replace('$', "$$");
+        [" ", "#", ":"]
+            .iter()
+            .fold(text, |text, special| text.replace(special, &format!("\\{special}")))
+    };
+    let mut inputs: Vec<_> = inputs.map(|path| escape(&path)).collect();
+    inputs.sort();
+    inputs.dedup();
+    let empty_rules: String = inputs.iter().map(|input| format!("{input}:\n")).collect();
+    format!("{}: \\\n  {}\n{empty_rules}", escape(output), inputs.join(" \\\n  "))
+}
+
+fn open_cache(session: &Session, flags: &args::CachePlace) -> Option<Cache> {
+    let usual = || Some(dirs::cache_dir()?.join("fletch"));
+    let cache = Cache::new(flags.cache_dir.clone().or_else(usual)?, flags.cache_size);
+    let is_weak = session.settings.disabled.iter().any(|name| name == "cache-names");
+    Some(if is_weak { cache.with_weak_names() } else { cache })
+}
+
+pub fn cache(session: &Session, args: &args::Cache) -> Result<(), Stop> {
+    let cache = open_cache(session, &args.place)
+        .ok_or_else(|| Stop::Message("there is no home directory; give --cache-dir".into()))?;
+    let directory = cache.directory().display();
+    let blame = |error| Stop::Message(format!("{directory}: {error}"));
+    output::print(match args.action {
+        CacheAction::Info => {
+            let Usage { entries, bytes } = cache.usage().map_err(blame)?;
+            let (size, bound) = (HumanBytes(bytes), HumanBytes(cache.most_bytes()));
+            format!("directory: {directory}\nentries: {entries}\nsize: {size}\nbound: {bound}")
+        }
+        CacheAction::Clean => {
+            let Usage { entries, bytes } = cache.clean().map_err(blame)?;
+            format!("removed {entries} entries, {}", HumanBytes(bytes))
+        }
+    })
+}
