@@ -45,3 +45,6 @@ fn main() {
     // Exiting from here skips tearing the VM down, which the system does faster.
     std::process::exit(session.finish(outcome).into());
 }
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
