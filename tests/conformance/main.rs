@@ -4,10 +4,14 @@
 
 #[path = "../common/corpus.rs"]
 mod corpus;
+#[path = "../common/formulas.rs"]
+#[allow(dead_code)]
+mod formulas;
 
 mod builds;
 mod jets;
 mod kernels;
+mod mink;
 mod prelude;
 mod probes;
 mod workloads;

@@ -6,17 +6,28 @@ use super::Builder;
 use crate::ids::Sym;
 use crate::registry::View;
 use crate::ssa::Operation;
-use crate::{BlockOp, Prim};
+use crate::{BlockOp, Prim, RoutineId};
 
 /// Larger blocks do not fit a direct atom.
 const LARGEST_BLOQ: u64 = 6;
 
 impl Builder<'_> {
     /// The result of `prim`, if it is a direct atom and its operands are known.
-    pub(super) fn fold(&mut self, prim: Prim, args: &[Sym]) -> Option<Sym> {
+    fn fold(&mut self, prim: Prim, args: &[Sym]) -> Option<Sym> {
         let result =
             prim.apply(self.symbols.quoted(args[0])?, self.symbols.quoted(args[args.len() - 1])?)?;
         Some(self.symbols.constant(result))
+    }
+
+    /// The result of `prim`. Where it has been worked out on the way here, it is not again.
+    pub(super) fn arithmetic(&mut self, prim: Prim, slow: RoutineId, args: &[Sym]) -> Sym {
+        let key = (prim, slow, [args[0], args[args.len() - 1]]);
+        let earlier = self.results.get(&key).filter(|&&(block, _)| self.graph.dominates(block));
+        earlier.map(|&(_, result)| result).or_else(|| self.fold(prim, args)).unwrap_or_else(|| {
+            let result = self.emit(Operation::Prim(prim, slow), args);
+            self.results.insert(key, (self.graph.current(), result));
+            result
+        })
     }
 
     /// The product of `op` for direct atoms, and [`Noun::NONE`] for any others. There is none unless

@@ -72,8 +72,7 @@ impl Builder<'_> {
             Op::Increment(operand) => {
                 let operand = self.value(operand, subject)?;
                 let routine = self.program.routine_id(Routine::Increment);
-                self.fold(Prim::Inc, &[operand])
-                    .unwrap_or_else(|| self.emit(Operation::Prim(Prim::Inc, routine), &[operand]))
+                self.arithmetic(Prim::Inc, routine, &[operand])
             }
             Op::Equal(a, b) => {
                 let (a, b) = (self.value(a, subject)?, self.value(b, subject)?);

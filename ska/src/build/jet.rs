@@ -87,9 +87,7 @@ impl Builder<'_> {
             Lowering::Inline(prim) if inline && prim.is_comparison() => {
                 return self.test(Test::Compare(prim, routine), &args, dest);
             }
-            Lowering::Inline(prim) if inline => self
-                .fold(prim, &args)
-                .unwrap_or_else(|| self.emit(Operation::Prim(prim, routine), &args)),
+            Lowering::Inline(prim) if inline => self.arithmetic(prim, routine, &args),
             Lowering::Blocks(op) if inline && let Some(attempt) = self.try_blocks(op, &args) => {
                 self.or_else(attempt, |builder| {
                     Some(builder.emit(Operation::Runtime(routine), &args))

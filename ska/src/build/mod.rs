@@ -20,7 +20,7 @@ use crate::ids::{SockId, Sym};
 use crate::program::Source;
 use crate::sock::Part;
 use crate::ssa::{Exit, Function, Operand, Operands, Operation, Routine, Test};
-use crate::{Block, FuncId, Program};
+use crate::{Block, FuncId, Prim, Program, RoutineId};
 
 pub(crate) struct Builder<'a> {
     program: &'a mut Program,
@@ -37,6 +37,8 @@ pub(crate) struct Builder<'a> {
     steps: usize,
     /// What [`Builder::knowledge`] has found.
     knowledge: FxHashMap<(Sym, Detail), SockId>,
+    /// The arithmetic so far, with the block that did it.
+    results: FxHashMap<(Prim, RoutineId, [Sym; 2]), (Block, Sym)>,
     /// How deep in the formula the walk is.
     depth: u32,
     /// For each `%fast` hint so far that was left to run time, its battery if that is known.
@@ -71,6 +73,7 @@ impl<'a> Builder<'a> {
             inlining: Vec::new(),
             steps: 0,
             knowledge: FxHashMap::default(),
+            results: FxHashMap::default(),
             depth: 0,
             late_batteries: Vec::new(),
         }
