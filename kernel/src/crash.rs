@@ -41,7 +41,7 @@ impl Crash {
         Noun::term(match self.fault {
             Fault::Exit => "exit",
             Fault::Blocked(_) => "fail",
-            Fault::OutOfMemory => "meme",
+            Fault::OutOfMemory | Fault::TooDeep => "meme",
             Fault::Interrupted => "intr",
             Fault::JetMismatch(_) => "jest",
         })

@@ -14,6 +14,9 @@ pub enum Fault {
     /// The memory limit was reached.
     #[error("out of memory")]
     OutOfMemory,
+    /// The calls nested past a limit that the caller set.
+    #[error("the recursion is too deep")]
+    TooDeep,
     /// An [`Interrupter`](crate::Interrupter) ended it.
     #[error("interrupted")]
     Interrupted,

@@ -121,6 +121,15 @@ impl Vm {
         Ok(product?)
     }
 
+    /// Runs `work`, in which calls that fill more than `bytes` of a stack give [`Fault::TooDeep`].
+    pub fn within_depth<T>(&mut self, bytes: u64, work: impl FnOnce(&mut Vm) -> T) -> T {
+        let outer = self.native_stack.most;
+        (self.native_stack.most, self.registers.stack.most) = (bytes, bytes);
+        let result = work(self);
+        (self.native_stack.most, self.registers.stack.most) = (outer, outer);
+        result
+    }
+
     fn top_level(
         &mut self,
         compute: impl FnOnce(&mut Vm) -> Result<Tone, Fault>,

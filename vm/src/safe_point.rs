@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use fletch_noun::layout::Header;
-use fletch_noun::{Budget, Growth, Heap, Mapping, Mark, Noun, OutOfMemory, Region};
+use fletch_noun::{Budget, Growth, Heap, Mapping, Mark, Noun, Region};
 use fletch_ska::FuncId;
 
 use crate::native::Context;
@@ -22,6 +22,8 @@ pub(crate) struct CallStack {
     mapping: Mapping,
     region: Region,
     span: u64,
+    /// The most that is granted, whatever the budget has left.
+    pub most: u64,
 }
 
 impl CallStack {
@@ -34,6 +36,7 @@ impl CallStack {
             mapping: Mapping::reserve(span)?,
             region: Region::new(0, span, growth, CallStack::SHALLOW),
             span,
+            most: u64::MAX,
         };
         stack.grant(budget, 0).map_err(io::Error::other)?;
         Ok(stack)
@@ -48,8 +51,11 @@ impl CallStack {
     }
 
     /// Grants somewhat more than `bytes`.
-    pub fn grant(&self, budget: &Budget, bytes: u64) -> Result<(), OutOfMemory> {
-        self.region.grant(&self.mapping, budget, bytes + Region::STEP)
+    pub fn grant(&self, budget: &Budget, bytes: u64) -> Result<(), Fault> {
+        if bytes > self.most {
+            return Err(Fault::TooDeep);
+        }
+        Ok(self.region.grant(&self.mapping, budget, bytes + Region::STEP)?)
     }
 
     /// # Safety

@@ -2,11 +2,17 @@
 
 use fletch_noun::formula::Op;
 use fletch_noun::{Noun, Path};
+use fletch_vm::Fault;
 
 use super::partial::{Compound, Partial};
 use crate::axis::{HEAD, ROOT, Steps, TAIL};
 use crate::ut::Ut;
 use crate::{Problem, Result};
+
+/// Room for over 100,000 nested calls. Past it the build fails, so it never decides a fold.
+const MOST_STACK: u64 = 32 << 20;
+const ENDLESS: &str = "a bunt or `^~` here recurses past the limit, so it likely never ends; \
+                       give the mold a default with `$~`";
 
 /// `$result`: `None` where the formula crashes.
 type Outcome = Result<Option<Partial>>;
@@ -112,7 +118,10 @@ impl Ut<'_> {
         if let Some(product) = self.musk.calls.get(&key) {
             return Ok(product);
         }
-        let product = self.vm.run_interned(core, key.1)?.map(Partial::Known);
+        let product = match self.vm.within_depth(MOST_STACK, |vm| vm.run_interned(core, key.1)) {
+            Err(Fault::TooDeep) => return Err(Problem::Message(ENDLESS.into()).into()),
+            product => product?.map(Partial::Known),
+        };
         self.musk.calls.put(key, product);
         Ok(product)
     }
