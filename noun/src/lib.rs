@@ -29,7 +29,7 @@ pub use collect::CollectorStats;
 pub use cue::CueError;
 pub use heap::{Heap, Mark};
 pub use memory::{Budget, Growth, Mapping, OutOfMemory, Region};
-pub use mug::murmur3;
+pub use mug::{mug_of_bytes, mug_of_cell, murmur3};
 pub use noun::Noun;
 pub use parse::ParseError;
 pub use print::Printed;

@@ -74,8 +74,15 @@ fn mug_of_direct(value: u64) -> u32 {
     fold(ATOM_SEED, 0x7fff, move |seed| murmur3_word(seed, value))
 }
 
+/// The mug of the atom with these bytes, least significant first.
+pub fn mug_of_bytes(bytes: &[u8]) -> u32 {
+    let len = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    fold(ATOM_SEED, 0x7fff, |seed| murmur3(seed, &bytes[..len]))
+}
+
+/// The mug of a cell whose halves have these mugs.
 #[inline(always)]
-fn mug_of_cell(head: u32, tail: u32) -> u32 {
+pub fn mug_of_cell(head: u32, tail: u32) -> u32 {
     let both = u64::from(tail) << 32 | u64::from(head);
     fold(CELL_SEED, 0xfffe, move |seed| murmur3_word(seed, both))
 }
@@ -119,8 +126,7 @@ impl Heap {
 
     #[inline(never)]
     fn mug_of_indirect(&self, atom: Noun) -> u32 {
-        let words = self.words(atom).expect("not a cell");
-        fold(ATOM_SEED, 0x7fff, |seed| murmur3(seed, words.bytes()))
+        mug_of_bytes(self.words(atom).expect("not a cell").bytes())
     }
 
     #[inline(never)]

@@ -36,7 +36,7 @@ fn run(dir: &Scratch) -> Ran {
 fn refused(text: impl AsRef<[u8]>, words: &str) {
     let dir = Scratch::new();
     dir.write("hoon/main.hoon", text);
-    let ran = build(&dir, &["--arbitrary"]);
+    let ran = build(&dir, &["--arbitrary", "--memory", "1G"]);
     ran.fails(words);
     ran.says("hoon/main.hoon");
     assert!(!dir.path("out.jam").exists());
@@ -256,6 +256,8 @@ fn an_import_cycle_is_spelt_out() {
 fn a_definition_that_never_ends_is_refused() {
     refused("=<  a\n|_  *\n+*  b  b\n++  a  b\n--\n", "alias");
     refused("=>  |%\n    +$  loop  [@ loop]\n    --\n*loop\n", "never ends");
+    refused("=>  |%\n    +$  loop  loop\n    --\n*loop\n", "never ends");
+    refused("|%\n+$  loop  [@ loop]\n++  a  *loop\n--\n", "never ends");
 }
 
 #[test]

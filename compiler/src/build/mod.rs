@@ -10,6 +10,7 @@ mod cache;
 mod parcel;
 mod plan;
 mod report;
+mod target;
 mod toolchain;
 mod traps;
 mod tree;
@@ -29,7 +30,8 @@ pub use self::traps::SAMPLE_TREE;
 pub use self::tree::{Entry, Tree, clean, defect};
 
 use self::board::{Board, Role};
-use self::plan::{FileId, Kind, Plan};
+use self::plan::{Kind, Plan};
+use self::target::Target;
 use self::worker::{News, Shared, Worker};
 use crate::Workspace;
 
@@ -138,14 +140,12 @@ impl Builder<'_> {
     ) -> Result<Vec<Artifact>, Error> {
         let plan = Plan::new(tree, entries, toolchain.key(), self.debug)?;
         let targets: Vec<_> = (entries.iter().zip(&plan.entries))
-            .map(|(entry, found)| Target::new(tree, entry, found, mode))
+            .map(|(entry, found)| Target::new(tree, &plan, entry, found, mode))
             .collect();
         let cache = self.cache_unless("cache-artifacts");
         let mut jams = Vec::new();
         for target in &targets {
-            jams.push(
-                cache.map(|it| target.key(&plan).map(|key| it.get(key))).transpose()?.flatten(),
-            );
+            jams.push(cache.map(|it| target.key().map(|key| it.get(key))).transpose()?.flatten());
         }
         let missing = targets.iter().zip(&jams).filter(|(_, jam)| jam.is_none());
         let missing: Vec<_> = missing.map(|(target, _)| target).collect();
@@ -154,7 +154,7 @@ impl Builder<'_> {
             let is_new = cached.is_none();
             let jam = cached.or_else(|| made.next()).expect("each that was missing is made");
             if let Some(cache) = cache.filter(|_| is_new) {
-                cache.put(target.key(&plan)?, &jam);
+                cache.put(target.key()?, &jam);
             }
             Ok(Artifact { jam, inputs: target.inputs.clone() })
         };
@@ -178,7 +178,8 @@ impl Builder<'_> {
         let cache = self.cache_unless("cache-files");
         let slots = || plan.files.iter().map(|_| OnceLock::new()).collect::<Vec<_>>();
         let (parcels, values) = (slots(), slots());
-        let wanted = plan.wanted(targets.iter().map(|it| (it.file, it.mode == Mode::Standard)));
+        let wanted =
+            plan.wanted(targets.iter().map(|it| (it.found.file, it.mode == Mode::Standard)));
         let fetch = |slot: &OnceLock<_>, key| slot.set(cache?.get(key)?).ok();
         let (mut compilations, mut evaluations) = (0, 0);
         for (id, file) in plan.files.iter().enumerate().filter(|(id, _)| wanted[*id].is_some()) {
@@ -221,38 +222,5 @@ impl Builder<'_> {
             }
             leader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
-    }
-}
-
-/// An artifact that is wanted.
-struct Target<'a> {
-    tree: &'a dyn Tree,
-    entry: &'a Entry,
-    file: FileId,
-    mode: Mode,
-    inputs: Vec<String>,
-    hash: OnceLock<Result<u32, Fault>>,
-}
-
-impl<'a> Target<'a> {
-    fn new(tree: &'a dyn Tree, entry: &'a Entry, found: &plan::Found, mode: Mode) -> Target<'a> {
-        let listed = if mode == Mode::Standard { tree.list() } else { Vec::new() };
-        let mut inputs = [&listed[..], &found.keys].concat();
-        inputs.sort();
-        inputs.dedup();
-        Target { tree, entry, file: found.file, mode, inputs, hash: OnceLock::new() }
-    }
-
-    /// The hash that a kernel is given, or 0 for anything else.
-    fn hash(&self) -> Result<u32, Fault> {
-        *self.hash.get_or_init(|| match self.mode {
-            Mode::Standard => tree::hash(self.tree, self.entry, &self.inputs),
-            _ => Ok(0),
-        })
-    }
-
-    fn key(&self, plan: &Plan) -> Result<Key, Error> {
-        let (file, hash) = (plan.files[self.file].key, self.hash()?.to_le_bytes());
-        Ok(Key::new("artifact", &[file.bytes(), &[self.mode as u8], &hash]))
     }
 }

@@ -19,6 +19,7 @@ const MOST_DEPTH: usize = 500;
 const MOST_HYPHENS: usize = 12;
 
 const WRAPPER_KEY: &str = "/common/wrapper.hoon";
+const WRAPPER_NAME: &str = "<built-in wrapper>";
 
 /// A file's place in [`Plan::files`].
 pub(super) type FileId = usize;
@@ -57,10 +58,10 @@ impl File {
     }
 }
 
-/// An entry, and the keys of the files that were read for it.
+/// An entry, and what stands for each file of the tree that was read for it.
 pub(super) struct Found {
     pub file: FileId,
-    pub keys: Vec<String>,
+    pub read: HashMap<String, FileId>,
 }
 
 pub(super) struct Plan {
@@ -85,7 +86,6 @@ impl Plan {
             by_path: HashMap::new(),
             by_text: HashMap::new(),
             chain: Vec::new(),
-            keys: Vec::new(),
         };
         let entries = entries.iter().map(|entry| walk.entry(entry)).collect::<Result<_, _>>()?;
         Ok(Plan { files: walk.files, entries })
@@ -118,16 +118,17 @@ struct Walk<'a> {
     by_text: HashMap<Vec<u8>, FileId>,
     /// The files whose imports are being followed.
     chain: Vec<String>,
-    keys: Vec<String>,
 }
 
 impl Walk<'_> {
     fn entry(&mut self, entry: &Entry) -> Result<Found, Error> {
-        (self.by_path, self.by_text, self.keys) =
-            (HashMap::new(), HashMap::new(), vec![entry.key.clone()]);
         let source = Source { name: entry.name.clone(), text: tree::clean(&entry.text) };
         let file = self.hoon(&entry.key, source)?;
-        Ok(Found { file, keys: std::mem::take(&mut self.keys) })
+        let mut read = std::mem::take(&mut self.by_path);
+        read.retain(|_, id| self.files[*id].source.name != WRAPPER_NAME);
+        read.insert(entry.key.clone(), file);
+        self.by_text.clear();
+        Ok(Found { file, read })
     }
 
     fn hoon(&mut self, path: &str, source: Source) -> Result<FileId, Error> {
@@ -184,15 +185,14 @@ impl Walk<'_> {
         Err(blame("cannot find this import".into(), tried))
     }
 
-    fn read(&mut self, path: &str) -> Result<Option<Source>, Error> {
+    fn read(&self, path: &str) -> Result<Option<Source>, Error> {
         if path.split('/').skip(1).any(|knot| matches!(knot, "" | "." | "..")) {
             return Ok(None);
         }
         let Some(text) = tree::read(self.tree, path)? else {
-            let wrapper = || Source { name: "<built-in wrapper>".into(), text: WRAPPER.into() };
+            let wrapper = || Source { name: WRAPPER_NAME.into(), text: WRAPPER.into() };
             return Ok((path == WRAPPER_KEY).then(wrapper));
         };
-        self.keys.push(path.into());
         Ok(Some(Source { name: self.tree.name(path), text }))
     }
 

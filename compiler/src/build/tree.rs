@@ -2,7 +2,7 @@
 
 use std::io;
 
-use fletch_noun::{Budget, Heap, Noun};
+use fletch_noun::{Budget, Heap, Noun, mug_of_bytes, mug_of_cell};
 use fletch_vm::Fault;
 
 use crate::Store;
@@ -66,20 +66,31 @@ pub(super) fn path(store: &Store, key: &str) -> Noun {
     store.list(&key.split('/').skip(1).map(|knot| store.noun(knot)).collect::<Vec<_>>())
 }
 
-/// The mug of the map from the path of each of `keys` to its contents.
-pub(super) fn hash(tree: &dyn Tree, entry: &Entry, keys: &[String]) -> Result<u32, Fault> {
-    let store =
-        Store::new(Heap::new(Budget::default_limit()).map_err(|_| Fault::OutOfMemory)?, usize::MAX);
-    let mut pairs = Vec::new();
-    for key in keys {
+/// The mug of the map from the path of each of `keys` to its contents. Those that are not `known`
+/// are read one at a time, and only their mugs are kept.
+pub(super) fn hash<'a>(
+    tree: &dyn Tree,
+    keys: &[String],
+    known: impl Fn(&str) -> Option<&'a [u8]>,
+) -> Result<u32, Fault> {
+    let heap = Heap::new(Budget::default_limit()).map_err(|_| Fault::OutOfMemory)?;
+    let store = Store::new(heap, usize::MAX);
+    let pair = |key: &String| {
         // A file that cannot be read is left out. Had anything imported it, that would have failed.
-        let other = || read(tree, key).ok().flatten();
-        let contents = if *key == entry.key { Some(clean(&entry.text)) } else { other() };
-        if let Some(contents) = contents {
-            pairs.push((path(&store, key), store.keep(store.atom_from_bytes(&contents))));
-        }
-    }
-    let map = store.map(&pairs);
+        let unknown = || read(tree, key).ok()?.map(|contents| mug_of_bytes(&contents));
+        let mug = known(key).map(mug_of_bytes).or_else(unknown)?;
+        Some((path(&store, key), Noun::direct(mug.into())))
+    };
+    let mugs = store.map(&keys.iter().filter_map(pair).collect::<Vec<_>>());
     store.check().map_err(|_| Fault::OutOfMemory)?;
-    Ok(store.mug(map))
+    Ok(mug_of_map(&store, mugs))
+}
+
+/// The mug of a map, from the one that has its values' mugs instead. A treap is shallow.
+fn mug_of_map(heap: &Heap, mugs: Noun) -> u32 {
+    let Some([pair, left, right]) = heap.fields(mugs) else { return heap.mug(mugs) };
+    let (key, mug) =
+        heap.cell(pair).and_then(|(key, mug)| Some((key, mug.as_direct()?))).expect("a pair");
+    let sides = mug_of_cell(mug_of_map(heap, left), mug_of_map(heap, right));
+    mug_of_cell(mug_of_cell(heap.mug(key), mug as u32), sides)
 }

@@ -9,9 +9,10 @@ use fletch_noun::Noun;
 use super::board::{Board, Job, Role};
 use super::parcel::{ParcelId, Shelf};
 use super::plan::{FileId, Kind, Plan};
+use super::target::Target;
 use super::toolchain::{self, Session, Toolchain};
 use super::traps::{Aspect, Traps};
-use super::{Builder, Error, Mode, Progress, Step, Target, report, tree};
+use super::{Builder, Error, Mode, Progress, Step, report, tree};
 use crate::parse::{self, Dialect};
 use crate::ty::NOUN;
 use crate::ut::Ut;
@@ -250,14 +251,15 @@ impl<'a, 'w> Worker<'a, 'w> {
 
     fn link(&mut self, target: &Target) -> Result<Vec<u8>, Error> {
         let (heap, traps) = (&**self.store, self.traps);
-        let [ty, formula] = self.compiled(target.file)?;
+        let id = target.found.file;
+        let [ty, formula] = self.compiled(id)?;
         let dynock = |ty| heap.tuple(&[ty, heap.cons(Noun::direct(1), formula)?, Noun::ZERO]);
         let artifact = match target.mode {
             Mode::Standard => {
-                let product = self.kernel_type(target.file, ty)?;
-                traps.kernel(heap, product, self.trap(target.file)?, target.hash()?)
+                let product = self.kernel_type(id, ty)?;
+                traps.kernel(heap, product, self.trap(id)?, target.hash()?)
             }
-            Mode::Arbitrary => heap.cons(traps.arbitrary, self.trap(target.file)?),
+            Mode::Arbitrary => heap.cons(traps.arbitrary, self.trap(id)?),
             Mode::Dynock => dynock(NOUN),
             Mode::DynockTyped => dynock(ty),
         };
