@@ -11,7 +11,11 @@ use crate::Store;
 impl Store {
     /// The set of `items`.
     pub fn set(&self, items: &[Noun]) -> Noun {
-        self.treap(items.iter().map(|&item| (item, item)))
+        match *items {
+            // This needs no mug, which for a type may be a long walk.
+            [only] => self.noun((only, (), ())),
+            _ => self.treap(items.iter().map(|&item| (item, item))),
+        }
     }
 
     /// The map of `pairs`. Of two with one key, the later counts.

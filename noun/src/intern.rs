@@ -16,6 +16,9 @@ use crate::{Heap, Noun, OutOfMemory};
 
 const FIRST_CAPACITY: usize = 1 << 10;
 
+/// The few bits, spread over the word, that are left of a hash that is weakened for a test.
+pub const WEAK_HASH_MASK: u32 = 0x8888_8888;
+
 /// The note of every interned atom, which tells it from a cell when only its place is known.
 pub(crate) const ATOM_NOTE: u32 = u32::MAX;
 
@@ -23,6 +26,8 @@ pub(crate) struct Interner {
     /// An open-addressed set, keyed by a hash that is never 0.
     slots: Vec<Slot>,
     len: usize,
+    /// The bits of a hash that count.
+    hash_mask: u32,
     /// Where the next noun goes.
     end: u64,
 }
@@ -36,7 +41,12 @@ struct Slot {
 
 impl Default for Interner {
     fn default() -> Interner {
-        Interner { slots: vec![Slot::default(); FIRST_CAPACITY], len: 0, end: CODE_START }
+        Interner {
+            slots: vec![Slot::default(); FIRST_CAPACITY],
+            len: 0,
+            hash_mask: u32::MAX,
+            end: CODE_START,
+        }
     }
 }
 
@@ -73,7 +83,7 @@ impl Interner {
             }
         }
         // Not the mug, which is dearer, and falls into a cycle along a long, uniform list.
-        let key = (FxBuildHasher.hash_one((head, tail)) as u32).max(1);
+        let key = FxBuildHasher.hash_one((head, tail)) as u32;
         self.find(heap, key, matches, (absent == Absent::Add).then_some(add))
     }
 
@@ -104,15 +114,16 @@ impl Interner {
         Ok(std::mem::replace(&mut self.end, CODE_START + needed))
     }
 
-    /// The noun in the table with `key` that `matches`. If there is none, `add` may make it.
+    /// The noun in the table with `hash` that `matches`. If there is none, `add` may make it.
     #[inline(always)]
     fn find(
         &mut self,
         heap: &Heap,
-        key: u32,
+        hash: u32,
         matches: impl Fn(Noun) -> bool,
         add: Option<impl FnOnce(&mut Interner) -> Result<Noun, OutOfMemory>>,
     ) -> Found {
+        let key = (hash & self.hash_mask).max(1);
         let index = self.probe(key, matches);
         let (0, Some(add)) = (self.slots[index].key, add) else {
             return Ok(Some(self.slots[index])
@@ -225,6 +236,15 @@ impl Heap {
             .borrow_mut()
             .cell(self, head, tail, Absent::Add)?
             .expect("it was added"))
+    }
+
+    /// Makes the interner's hashes collide often, to test that none is trusted.
+    ///
+    /// # Panics
+    /// If anything has been interned.
+    pub fn weaken_hashes(&self) {
+        assert_eq!(self.interned_bytes(), 0);
+        self.state.interner.borrow_mut().hash_mask = WEAK_HASH_MASK;
     }
 
     /// The size of everything in the code space.

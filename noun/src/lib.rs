@@ -28,6 +28,7 @@ pub use axis::{Path, Side};
 pub use collect::CollectorStats;
 pub use cue::CueError;
 pub use heap::{Heap, Mark};
+pub use intern::WEAK_HASH_MASK;
 pub use memory::{Budget, Growth, Mapping, OutOfMemory, Region};
 pub use mug::{mug_of_bytes, mug_of_cell, murmur3};
 pub use noun::Noun;

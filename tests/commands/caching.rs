@@ -70,7 +70,7 @@ fn steps(dir: &Scratch, flags: &[&str]) -> Vec<String> {
 fn the_bytes_are_the_same_with_each_cache_off() {
     let dir = project(&mut Rng::with_seed(1));
     let expected = fresh(&dir);
-    for switch in ut::SWITCHES {
+    for switch in ut::SWITCHES.iter().chain(&["full-hashes"]) {
         assert!(built(&dir, &["--no-cache", "--disable", switch]) == expected, "{switch}");
     }
     for switch in build::SWITCHES {

@@ -34,13 +34,14 @@ pub trait Console: Send {
 impl Console for () {}
 
 /// The optimisations that [`Config::disabled`] can name, besides jet families and jet paths.
-pub const SWITCHES: [&str; 7] = [
+pub const SWITCHES: [&str; 8] = [
     "inline",
     "registerise",
     "specialise",
     "inline-jets",
     "interpret-first",
     "background-jit",
+    "full-hashes",
     "jets",
 ];
 

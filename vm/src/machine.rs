@@ -55,6 +55,10 @@ impl Vm {
         config.check_switches()?;
         let heap = Heap::new(config.memory)?;
         heap.set_stress(config.stress);
+        let full_hashes = config.enabled("full-hashes");
+        if !full_hashes {
+            heap.weaken_hashes();
+        }
         let jets = config.enabled_jets();
         let vm = Vm {
             program: Program::new(
@@ -63,7 +67,7 @@ impl Vm {
             ),
             tiers: Tiers::new(&mut config),
             jets: jets.into_iter().map(JetState::new).collect(),
-            memo: Memo::default(),
+            memo: Memo::new(full_hashes),
             console: config.console,
             native_stack: CallStack::new(heap.budget(), Growth::Down)?,
             registers: Registers::new(CallStack::new(heap.budget(), Growth::Up)?),

@@ -3,7 +3,7 @@
 //! Entries lie in one vector in the order they were made, so those that can refer to a memory
 //! frame are a suffix of it. They are roots when that frame is collected, and cost nothing before.
 
-use fletch_noun::{Heap, Mark, Noun, OutOfMemory};
+use fletch_noun::{Heap, Mark, Noun, OutOfMemory, WEAK_HASH_MASK};
 use fletch_ska::ssa::MEMO_FIELDS;
 
 const FIRST_CAPACITY: usize = 16;
@@ -16,6 +16,8 @@ pub(crate) struct Memo {
     heights: Vec<(Mark, usize)>,
     table: Table,
     charged_words: usize,
+    /// The bits of a hash that count.
+    hash_mask: u32,
     pub hits: u64,
     pub misses: u64,
 }
@@ -58,12 +60,12 @@ fn canonical<'a>(
 
 /// The low four bits are the length of the key, so equal hashes mean keys of equal length.
 #[inline(always)]
-fn hash(heap: &Heap, key: &[Noun]) -> u32 {
+fn hash(heap: &Heap, key: &[Noun], mask: u32) -> u32 {
     let mixed = key.iter().fold(0u64, |hash, &part| {
         let part = part.as_direct().unwrap_or_else(|| heap.mug(part).into());
         (hash.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     });
-    (mixed >> 32) as u32 & !15 | key.len() as u32
+    (mixed >> 32) as u32 & mask & !15 | key.len() as u32
 }
 
 impl Table {
@@ -95,6 +97,10 @@ impl Table {
 }
 
 impl Memo {
+    pub fn new(full_hashes: bool) -> Memo {
+        Memo { hash_mask: if full_hashes { u32::MAX } else { WEAK_HASH_MASK }, ..Memo::default() }
+    }
+
     #[inline(always)]
     fn find(&self, heap: &Heap, hash: u32, key: &[Noun]) -> usize {
         self.table
@@ -106,8 +112,8 @@ impl Memo {
         let mut fields = [Noun::ZERO; _];
         let key = canonical(heap, key, &mut fields);
         self.index_new_entries(heap);
-        let slot =
-            (self.table.len > 0).then(|| self.table.slots[self.find(heap, hash(heap, key), key)]);
+        let slot = (self.table.len > 0)
+            .then(|| self.table.slots[self.find(heap, hash(heap, key, self.hash_mask), key)]);
         let product = slot
             .filter(|slot| slot.hash != 0)
             .map(|slot| self.words[slot.position as usize + key.len()]);
@@ -144,7 +150,7 @@ impl Memo {
         for index in 0..self.table.unindexed.len() {
             let (position, len) = self.table.unindexed[index];
             let key = &self.words[position as usize..][..len as usize];
-            let hash = hash(heap, key);
+            let hash = hash(heap, key, self.hash_mask);
             let slot = self.find(heap, hash, key);
             self.table.slots[slot] = Slot { hash, position };
         }

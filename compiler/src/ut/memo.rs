@@ -4,11 +4,12 @@
 //! keys and lifetime of hoonc's memo jets. Those keys leave out the holds being expanded, which
 //! could change an answer; but hoonc's answer is the one to give. The rest cache pure functions.
 
-use std::hash::Hash;
+use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
-use fletch_noun::Noun;
-use rustc_hash::FxHashMap;
+use fletch_noun::{Noun, WEAK_HASH_MASK};
+use rustc_hash::FxHasher;
 
 use super::battery::Arms;
 use super::{Context, Typed, Ut};
@@ -16,16 +17,57 @@ use crate::Result;
 
 /// A table that can be switched off.
 pub(crate) struct Cache<K, V> {
-    entries: FxHashMap<K, V>,
+    entries: HashMap<K, V, Masked>,
     enabled: bool,
+}
+
+/// A hasher of whose result only some bits count: all, unless a test wants collisions.
+#[derive(Clone)]
+struct Masked(FxHasher, u64);
+
+impl Hasher for Masked {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.write(bytes);
+    }
+
+    #[inline(always)]
+    fn write_u8(&mut self, byte: u8) {
+        self.0.write_u8(byte);
+    }
+
+    #[inline(always)]
+    fn write_u64(&mut self, word: u64) {
+        self.0.write_u64(word);
+    }
+
+    #[inline(always)]
+    fn write_usize(&mut self, word: usize) {
+        self.0.write_usize(word);
+    }
+
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        self.0.finish() & self.1
+    }
+}
+
+impl BuildHasher for Masked {
+    type Hasher = Masked;
+
+    #[inline(always)]
+    fn build_hasher(&self) -> Masked {
+        self.clone()
+    }
 }
 
 impl<K: Hash + Eq, V: Clone> Cache<K, V> {
     pub fn new(name: &str, disabled: &[String]) -> Self {
         debug_assert!(SWITCHES.contains(&name));
+        let is_on = |name| !disabled.iter().any(|switch| switch == name);
+        let mask = if is_on("full-hashes") { u64::MAX } else { WEAK_HASH_MASK.into() };
         Cache {
-            entries: FxHashMap::default(),
-            enabled: !disabled.iter().any(|switch| switch == name),
+            entries: HashMap::with_hasher(Masked(FxHasher::default(), mask)),
+            enabled: is_on(name),
         }
     }
 
