@@ -44,7 +44,7 @@ pub fn peg_direct(outer: u64, inner: u64) -> Option<u64> {
 }
 
 #[inline]
-pub fn peg(heap: &Heap, [outer, inner]: [Noun; 2]) -> JetResult {
+fn peg(heap: &Heap, [outer, inner]: [Noun; 2]) -> JetResult {
     let direct = outer.as_direct().zip(inner.as_direct());
     if let Some(axis) = direct.and_then(|(outer, inner)| peg_direct(outer, inner)) {
         return Ok(Noun::direct(axis));

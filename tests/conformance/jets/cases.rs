@@ -32,10 +32,6 @@ const ENTRY: Shape = Cell(&Key, &Below(3));
 const MAP: Shape = Treap("by", &ENTRY);
 const BOUND: Shape = Either(&Below(1), &Unit(&Key));
 
-const FORMULA: Shape = Either(
-    &OneOf("[0,0] [0,1] [0,2] [0,7] [1,0] [1,1] [1,2] [2,[0,2],0,3] [2,[0,0],0,3] [[1,2],0,1]"),
-    &Either(&Cell(&Below(2), &Bits(70)), &Any),
-);
 const TYPE: Shape = Either(&Either(&Key, &OneOf("%void")), &Cell(&OneOf("%fork"), &SET));
 const AURA: Shape =
     OneOf("0 'u' 'ud' 'ux' 'udD' 'uxE' 'D' 'tas' 'ta' 'uAZ' 0x440075 'unicorn-hornsF'");
@@ -86,12 +82,8 @@ const GATES: &[(&str, &[Shape])] = &[
     ("dif:by int:by uni:by", &[MAP, MAP]),
     ("gas:by", &[List(&ENTRY), MAP]),
     ("put:by", &[Key, Below(3), MAP]),
-    ("comb flan flor", &[FORMULA, FORMULA]),
-    ("cond", &[FORMULA, FORMULA, FORMULA]),
-    ("flip", &[FORMULA]),
     ("fitz", &[AURA, AURA]),
     ("fork", &[List(&TYPE)]),
-    ("hike", &[COUNT, List(&Cell(&Below(16), &FORMULA))]),
     ("look", &[Key, MAP]),
     ("loot", &[Key, Treap("by", &CHAPTER)]),
     ("scot scow", &[NUMERIC, ATOM]),
