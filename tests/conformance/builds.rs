@@ -1,6 +1,7 @@
 //! Nockchain's own programs build to hoonc's bytes.
 
 use std::fs;
+use std::path::Path;
 
 use crate::corpus::{self, Build, Row};
 
@@ -72,7 +73,7 @@ fn every_kind_of_import_has_hooncs_bytes() {
     }
     let (inside, outside) = (tree.join(TREE[0].0), scratch.path().join("outside.hoon"));
     fs::write(&outside, TREE[0].1).unwrap();
-    let build = |entry, flags: &[&str]| {
+    let build = |entry: &Path, flags: &[&str]| {
         let mut build = Build::in_tree(entry, &tree);
         build.command.args(flags);
         build
