@@ -1,6 +1,6 @@
-::  The primes below n, by trial division. Building Hoon needs a Nockchain checkout.
+::  The primes below n, by trial division.
 ::
-::      fletch run examples/primes.hoon --arg 100 --nockchain ~/nockchain
+::      fletch run examples/primes.hoon --arg 100
 ::
 |=  n=@
 ^-  (list @)
