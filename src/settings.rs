@@ -6,7 +6,7 @@ use std::time::Duration;
 use fletch_compiler::{build, ut};
 use fletch_kernel::{Trace, render_tank};
 use fletch_noun::{Heap, Noun};
-use fletch_vm::{Config, Console, Engine, Vm};
+use fletch_vm::{Config, Console, Engine, SetupError, Vm};
 
 use crate::Error;
 
@@ -26,14 +26,19 @@ pub struct Settings {
 impl Settings {
     /// A fresh VM that logs to standard error.
     pub fn vm(&self) -> Result<Vm, Error> {
-        Ok(Vm::new(self.config())?)
+        Ok(Vm::new(self.config()).map_err(|error| match error {
+            SetupError::UnknownSwitch { name, known } => {
+                let known = compiler_switches().fold(known, |known, more| known + ", " + more);
+                SetupError::UnknownSwitch { name, known }
+            }
+            error => error,
+        })?)
     }
 
     /// What [`Settings::vm`] would use, for those who would change more.
     pub fn config(&self) -> Config {
         let defaults = Config::default();
-        let is_compilers =
-            |name: &str| build::SWITCHES.contains(&name) || ut::SWITCHES.contains(&name);
+        let is_compilers = |name: &str| compiler_switches().any(|switch| switch == name);
         Config {
             engine: self.engine,
             memory: self.memory.unwrap_or(defaults.memory),
@@ -45,6 +50,10 @@ impl Settings {
             ..defaults
         }
     }
+}
+
+fn compiler_switches() -> impl Iterator<Item = &'static str> {
+    ut::SWITCHES.iter().copied().chain(build::SWITCHES)
 }
 
 /// Writes a line to standard error. A log that nobody reads is no reason to stop.

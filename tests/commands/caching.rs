@@ -73,6 +73,7 @@ fn the_bytes_are_the_same_with_each_cache_off() {
     for switch in ut::SWITCHES.iter().chain(&["full-hashes"]) {
         assert!(built(&dir, &["--no-cache", "--disable", switch]) == expected, "{switch}");
     }
+    dir.fletch(&[&BUILD[..], &["--disable", "cache-none"]].concat()).fails("cache-files");
     for switch in build::SWITCHES {
         for _cold_then_warm in 0..2 {
             assert!(

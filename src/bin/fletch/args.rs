@@ -1,5 +1,6 @@
 //! The command line's grammar.
 
+use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -143,7 +144,7 @@ pub struct Compiling {
 pub struct CachePlace {
     /// Where the cache is [default: ~/.cache/fletch]
     #[arg(long, value_name = "DIR", env = "FLETCH_CACHE_DIR")]
-    pub cache_dir: Option<PathBuf>,
+    pub cache_dir: Option<OsString>,
     /// The most that it may hold
     #[arg(long, value_name = "SIZE", env = "FLETCH_CACHE_SIZE", default_value = "2G", value_parser = size)]
     pub cache_size: u64,

@@ -102,6 +102,10 @@ impl Order<'_> {
         log(format_args!("toolchain: {origin}{}", prelude.unwrap_or_default()));
 
         let mut settings = session.settings.clone();
+        if !settings.disabled.is_empty() {
+            // Only a VM knows every switch, and a build that is cached makes none.
+            settings.vm()?;
+        }
         if flags.no_cache {
             settings.disabled.extend(["cache-artifacts", "cache-files"].map(String::from));
         }
@@ -175,7 +179,8 @@ fn make_rule(output: &Path, inputs: impl Iterator<Item = PathBuf>) -> String {
 
 fn open_cache(session: &Session, flags: &args::CachePlace) -> Option<Cache> {
     let usual = || Some(dirs::cache_dir()?.join("fletch"));
-    let cache = Cache::new(flags.cache_dir.clone().or_else(usual)?, flags.cache_size);
+    let named = flags.cache_dir.as_ref().filter(|name| !name.is_empty()).map(PathBuf::from);
+    let cache = Cache::new(named.or_else(usual)?, flags.cache_size);
     let is_weak = session.settings.disabled.iter().any(|name| name == "cache-names");
     Some(if is_weak { cache.with_weak_names() } else { cache })
 }
