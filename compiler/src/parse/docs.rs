@@ -8,11 +8,14 @@ use fletch_noun::Noun;
 use super::scanner::{Items, is_printable};
 use super::tree::Parser;
 
+/// How many spaces start a line of code in a doc comment.
+const CODE_INDENT: usize = 6;
+
 /// The first line of a doc comment.
 struct Heading<'a> {
     links: Items<Noun>,
     summary: &'a [u8],
-    /// How many spaces start a line of prose below it. Code has two more.
+    /// How many spaces start a line of prose below it.
     indent: usize,
 }
 
@@ -83,8 +86,8 @@ impl<'a> Parser<'a> {
     /// `$pica`: a line of prose or of code.
     fn detail(&mut self, indent: usize) -> Option<Noun> {
         self.comment_mark()?;
-        let spaces = self.take(indent..=indent + 2, |byte| byte == b' ')?.len();
-        if spaces == indent + 1 || self.peek() == b' ' {
+        let spaces = self.take(indent..=CODE_INDENT, |byte| byte == b' ')?.len();
+        if ![indent, CODE_INDENT].contains(&spaces) || self.peek() == b' ' {
             return None;
         }
         let line = self.line()?;
