@@ -143,8 +143,7 @@
     ?~  root  ~
     [[p.n.root (change n.root)] $(root l.root) $(root r.root)]
   ::
-  ::  The values, from left to right.
-  ++  val  (flop (turn tap |*([* value=*] value)))
+  ++  val  (turn tap tail)
   ++  wyt  =<($ ~%(%wyt + ~ |.(`@`(size:walk root))))
   ++  tap
     =<  $
@@ -216,7 +215,6 @@
     [p.taken [n.root l.root q.taken]]
   ::
   ++  top  `(unit _p:get)`?:(=(~ root) ~ `p:get)
-  ++  nap  ^+(root ?:(=(~ root) ~ q:get))
   ++  tap  (onto:walk root `(list _p:get)`~)
   --
 ::

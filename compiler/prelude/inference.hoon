@@ -183,6 +183,10 @@
         [%cnkt gate=* a=* b=* c=*]      (pull ~[%$] gate.code ~[a.code b.code c.code])
         [%mccl gate=* a=* b=* *]        (pull ~[%$] gate.code ~[a.code b.code])
         [%cnsg wing=* door=* samples=*]  (pull wing.code door.code samples.code)
+        [%mcsg * rule=* ~]              (of rule.code)
+        [%mcsg glue=* rule=* rest=*]
+      =/  parts  ~[[%cncl rule.code ~] [%mcsg glue.code rest.code]]
+      (gate %dry %noun %tsgr [%$ 7] %cncl glue.code parts)
     ::
         [%brts spec=* body=*]           (gate %dry (example subject spec.code) body.code)
         [%brtr spec=* body=*]           (gate %wet (example subject spec.code) body.code)

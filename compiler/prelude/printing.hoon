@@ -27,7 +27,9 @@
   ++  narrow
     |=  [whole=type value=*]
     ^-  vase
-    =/  fitting  (skim (options:infer whole) |=(option=type (fits option value 6)))
+    =/  options  (options:infer whole)
+    =/  depth  ?:(?=([* ~] options) 0 6)
+    =/  fitting  (skim options |=(option=type (fits option value depth)))
     =/  known  (skip fitting |=(option=type ?=(?(%noun [%hold *]) option)))
     [?~(known %noun i.known) value]
   ::
@@ -74,7 +76,7 @@
   ::
   ++  unwrap  |=(part=vase `vase`?.(?=([%face *] p.part) part (narrow q.p.part q.part)))
   ::
-  ::  The parts of a tuple. A list or a core at its end is one part.
+  ::  The parts of a tuple. A unit, list, tree or core at its end is one part.
   ++  fields
     |=  typed=vase
     ^-  (list vase)
@@ -84,7 +86,7 @@
     :-  (narrow left -.q.typed)
     ?:  ?=([?(%core %face) *] p.rest)  ~[rest]
     =/  more  (fields rest)
-    ?:(?=(?([%i %t ~] [%n %l %r ~]) (faces (scag 4 more))) ~[rest] more)
+    ?:(?=(?([%$ %u ~] [%i %t ~] [%n %l %r ~]) (faces (scag 4 more))) ~[rest] more)
   ::
   ++  members
     |=  typed=vase

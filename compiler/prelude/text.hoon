@@ -195,7 +195,6 @@
   |=  [aura=@tas text=@ta]
   ^-  (unit @)
   =/  checked  |=(atom=@ ?.(=(text (scot aura atom)) ~ `atom))
-  =/  number  |=(text=@ (read-number:spelling (need (numerals-of:spelling aura)) (trip text)))
   ?+    aura  (unknown:spelling aura)
       %tas  (rush text sym)
       %ta   (rush text ;~(pfix sig dot (cook crip (star knot-byte))))
@@ -205,9 +204,13 @@
   ::
       %n    (checked 0)
       %f    (checked =('.y' text))
-      ?(%ub %ud %ui %ux %uv %uw)  (checked (number text))
+      ?(%ub %ud %ui %ux %uv %uw)
+    (checked (read-number:spelling (need (numerals-of:spelling aura)) (trip text)))
+  ::
       ?(%sb %sd %si %sx %sv %sw)
+    ?.  =('-' (end 3 text))  ~
     =/  positive  =('--' (end [3 2] text))
-    (checked (new:si positive (number (rsh [3 ?:(positive 2 1)] text))))
+    %+  bind  (slaw (cat 3 'u' (rsh 3 aura)) (rsh [3 ?:(positive 2 1)] text))
+    (cury new:si positive)
   ==
 ::
