@@ -1,93 +1,14 @@
 //! The jets against the real hoon-138.
 
-mod cases;
-mod shapes;
-
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use fletch::{Engine, Fault, Noun, Settings, Vm};
+use fletch::{Noun, Settings};
 use fletch_jets::HOON;
-use fletch_vm::{Body, Jet, Refusal};
+use fletch_vm::Body;
 
-use self::cases::{Case, cases};
-use self::shapes::{Damage, GATES, Maker};
-use crate::prelude::{compile, kick};
-
-/// Gives the trap that an arm such as `+tap` makes, which the arm itself kicks at once.
-const UNKICKED: &str = "
-=/  unkicked
-  |=  [door=* pull=*]
-  ?>  ?=([%9 @ *] pull)
-  =/  arm  .*(door [0 +<.pull])
-  ?>  ?=([%7 * %9 %2 %0 %1] arm)
-  .*(door +<.arm)
-";
-
-/// `[gates cores]`: the lists of [`GATES`], and of the core behind each case.
-static LIBRARY: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let list = |items: Vec<&str>| format!("^-  (list)\n:~  {}\n==", items.join("\n"));
-    let cases = cases();
-    let cores = list(cases.iter().map(|case| &*case.core).collect());
-    compile(&format!("{UNKICKED}:-  {}\n{cores}\n", list(GATES.to_vec())))
-});
-
-/// A VM that has the library.
-struct Machine {
-    vm: Vm,
-    gates: Vec<Noun>,
-    cores: Vec<Noun>,
-}
-
-impl Machine {
-    fn new(engine: Engine, disabled: &[&str]) -> Machine {
-        let disabled = disabled.iter().copied().map(String::from).collect();
-        let mut vm = Settings { engine, disabled, ..Settings::default() }.vm().unwrap();
-        let library = kick(&mut vm, &LIBRARY);
-        let (gates, cores) = vm.heap().cell(library).unwrap();
-        let [gates, cores] = [gates, cores].map(|list| vm.heap().items(list).collect());
-        Machine { vm, gates, cores }
-    }
-
-    /// The core of case `index`, holding the arguments that `seed` stands for.
-    fn prepare(&self, index: usize, case: &Case, seed: u64) -> Noun {
-        let heap = self.vm.heap();
-        // A cell in place of an atom makes `+dec` loop, so only a jet that can be asked first gets one.
-        let worst = if pure(case.jet).is_some() { Damage::Graft } else { Damage::Prune };
-        let args = Maker::new(heap, &self.gates, seed).arguments(case.shapes, worst);
-        case.jet.args.iter().zip(args).fold(self.cores[index], |core, (&axis, arg)| {
-            heap.edit(core, Noun::direct(axis), arg).unwrap().expect("the core has that axis")
-        })
-    }
-
-    fn arguments(&self, jet: &Jet, core: Noun) -> Vec<Noun> {
-        jet.args
-            .iter()
-            .map(|&axis| self.vm.heap().slot(core, Noun::direct(axis)).unwrap())
-            .collect()
-    }
-
-    /// The product of the core's arm as text, or nothing for a crash.
-    fn outcome(&mut self, core: Noun) -> Option<String> {
-        match fletch::kick(&mut self.vm, core) {
-            Ok(product) => Some(self.vm.heap().print(product, 1 << 20).text),
-            Err(crash) if crash.fault == Fault::Exit => None,
-            Err(crash) => panic!("{crash}"),
-        }
-    }
-
-    fn calls(&self, jet: &Jet) -> u64 {
-        self.vm.stats().jet_calls.iter().find(|(path, _)| *path == jet.path).map_or(0, |jet| jet.1)
-    }
-}
-
-fn pure(jet: &Jet) -> Option<fn(&fletch::Heap, &[Noun]) -> fletch_vm::JetResult> {
-    if let Body::Pure(run) | Body::Inline(_, run) | Body::Blocks(_, run) = jet.body {
-        Some(run)
-    } else {
-        None
-    }
-}
+use crate::jet_checks::cases::{self, cases};
+use crate::jet_checks::{assert_agreement, kick};
+use crate::prelude::compile;
 
 #[test]
 fn every_jet_has_a_case() {
@@ -105,29 +26,7 @@ fn every_jet_has_a_case() {
 
 #[test]
 fn every_jet_binds_and_agrees_with_its_nock() {
-    let mut jetted = [Engine::Reference, Engine::Jit].map(|engine| Machine::new(engine, &[]));
-    for (index, case) in cases().iter().enumerate() {
-        let (jet, mut products) = (case.jet, 0);
-        let mut plain = Machine::new(Engine::Reference, &[jet.path]);
-        let calls_before = jetted[0].calls(jet);
-        for seed in 0..case.rounds {
-            let core = plain.prepare(index, case, seed);
-            let args = plain.arguments(jet, core);
-            if pure(jet).is_some_and(|run| run(plain.vm.heap(), &args) == Err(Refusal::Decline)) {
-                continue;
-            }
-            let shown: Vec<_> =
-                args.iter().map(|&arg| plain.vm.heap().print(arg, 400).text).collect();
-            let expected = plain.outcome(core);
-            products += u64::from(expected.is_some());
-            for machine in &mut jetted {
-                let core = machine.prepare(index, case, seed);
-                assert_eq!(machine.outcome(core), expected, "{} on {shown:?}", jet.path);
-            }
-        }
-        assert!(products >= case.rounds / 5, "{} gave only {products} products", jet.path);
-        assert!(jetted[0].calls(jet) >= calls_before + products, "{} is not bound", jet.path);
-    }
+    assert_agreement(&cases(), compile);
 }
 
 /// What each of the traps in `source` gives on a VM with jets, and on one without those `named`.

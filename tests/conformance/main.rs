@@ -7,6 +7,8 @@ mod corpus;
 #[path = "../common/formulas.rs"]
 #[allow(dead_code)]
 mod formulas;
+#[path = "../common/jets/mod.rs"]
+mod jet_checks;
 
 mod builds;
 mod jets;

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use fletch::{Noun, Vm};
 
 use crate::corpus::Build;
+pub use crate::jet_checks::kick;
 
 /// The jammed trap that hoonc makes of the Hoon `source`.
 pub fn compile(source: &str) -> Vec<u8> {
@@ -13,12 +14,6 @@ pub fn compile(source: &str) -> Vec<u8> {
     let mut build = Build::alone(file.path(), "test.hoon");
     build.run().unwrap_or_else(|log| panic!("{log}"));
     std::fs::read(build.output()).unwrap()
-}
-
-/// The product of a trap from [`compile`]. Kicking it registers the prelude's cores with `vm`.
-pub fn kick(vm: &mut Vm, jam: &[u8]) -> Noun {
-    let trap = vm.heap().cue(jam).unwrap();
-    fletch::kick(vm, trap).unwrap()
 }
 
 /// hoon-138's outermost core, `%pen`, registered with `vm`.
