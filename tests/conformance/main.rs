@@ -2,6 +2,8 @@
 //!
 //! `NOCKCHAIN_DIR=... cargo test --release --test conformance`
 
+#[path = "../common/built_in.rs"]
+mod built_in;
 #[path = "../common/corpus.rs"]
 mod corpus;
 #[path = "../common/formulas.rs"]
@@ -11,6 +13,7 @@ mod formulas;
 mod jet_checks;
 
 mod builds;
+mod builtin;
 mod jets;
 mod kernels;
 mod mink;

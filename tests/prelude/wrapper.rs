@@ -1,0 +1,56 @@
+//! The kernel wrapper, around the counter example.
+
+use fletch::{Kernel, Poke, Poked};
+
+use crate::{assert_is, boot, read};
+
+/// Runs `test` on the kernel that `source` makes for the build hash 7.
+fn with_kernel(source: &str, test: impl FnOnce(&mut Kernel)) {
+    let (mut vm, gate) = boot(source, &[]);
+    let slam = vm.heap().parse("[9 2 10 [6 1 7] 0 3]").unwrap();
+    let trap = vm.heap().cons(slam, gate).unwrap();
+    test(&mut Kernel::boot(&mut vm, trap).unwrap());
+}
+
+fn poke(kernel: &mut Kernel, wire: &str, cause: &str) -> Poked {
+    let [wire, cause] = [wire, cause].map(|text| kernel.heap().parse(text).unwrap());
+    kernel.poke(Poke { wire, cause }).unwrap()
+}
+
+const WIRE: &str = "[%poke %sys 1 ~]";
+
+#[test]
+fn it_pokes_peeks_and_loads() {
+    with_kernel(&read("examples/counter.hoon"), |kernel| {
+        let saved = kernel.heap().parse("[0 [~ 6] 0 40]").unwrap();
+        kernel.load(saved, 3).unwrap();
+        let effects = poke(kernel, WIRE, "[%add 2]").effects;
+        assert_is(kernel.heap(), effects, "[[%count 42] ~]");
+        assert_is(kernel.heap(), kernel.state().unwrap(), "[0 [~ 7] 0 42]");
+        for (path, answer) in [("/count", "[~ ~ 42]"), ("/other", "~"), ("[[1 2] 3]", "~")] {
+            let path = kernel.heap().parse(path).unwrap();
+            let given = kernel.peek(path).unwrap();
+            assert_is(kernel.heap(), given, answer);
+        }
+        let later_version = kernel.heap().parse("[1 [~ 6] 0 40]").unwrap();
+        assert!(kernel.load(later_version, 9).is_err());
+    });
+}
+
+#[test]
+fn a_bad_event_keeps_the_state_and_exits_only_if_asked_to() {
+    for (flag, after_crash) in [("|", "~"), ("&", "[[%exit 0] ~]")] {
+        let source = read("examples/counter.hoon").replace("(moat |)", &format!("(moat {flag})"));
+        with_kernel(&source, |kernel| {
+            poke(kernel, WIRE, "%inc");
+            let crashed = poke(kernel, WIRE, "%unknown");
+            assert!(crashed.crash.unwrap().to_string().contains("unknown cause"));
+            assert_is(kernel.heap(), crashed.effects, after_crash);
+            for (wire, effects) in [("[%other ~]", after_crash), ("[%poke [1 2] ~]", "~")] {
+                let given = poke(kernel, wire, "%inc").effects;
+                assert_is(kernel.heap(), given, effects);
+            }
+            assert_is(kernel.heap(), kernel.state().unwrap(), "[0 [~ 7] 0 1]");
+        });
+    }
+}
