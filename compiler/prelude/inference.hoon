@@ -2,13 +2,13 @@
 ::
 ::  The type of a call, or of a mold such as tape, is held: it is the syntax of
 ::  an arm, and the subject to read that against. To print such a value, this
-::  reads the common runes. It checks nothing, does not narrow a type by a test,
-::  and takes it that changing a wing leaves its type as it was.
+::  reads the common runes. It checks nothing, and does not narrow a type by a test.
 ::
 +|  %inference
 ++  infer
-  ::  Each hold that is opened in order to open another spends one of these.
-  |_  fuel=_40
+  ::  Each hold that is opened in order to open another spends some fuel. A guess
+  ::  is that changing a wing leaves its type as it was.
+  |_  [fuel=_40 may-guess=?]
   ++  unknown  `type`[%hold %void ~]
   ++  loobean  (either [%atom %f `0] [%atom %f `1])
   ++  either  |=([a=type b=type] `type`?:(|(=(a b) =(%void b)) a [%fork a [b ~ ~] ~]))
@@ -160,7 +160,12 @@
         [%$ axis=@]                     (part subject axis.code)
         [%limb name=*]                  (follow subject ~[name.code])
         [%wing wing=*]                  (follow subject wing.code)
-        [?(%cnts %cncb) wing=* *]       (follow subject wing.code)
+        [%cncb wing=* *]                (follow subject wing.code)
+        [%cnts wing=* changes=*]
+      =/  unchanged  (follow subject wing.code)
+      =/  is-dry-loop  &(=(~[%$] wing.code) ?=([%hold [%core * [* %dry *] *] *] unchanged))
+      ?:(|(may-guess is-dry-loop =(~ changes.code)) unchanged unknown)
+    ::
         [%bust base=*]                  (example subject %base base.code)
         [%rock aura=@ value=@]          [%atom aura.code `value.code]
         [%sand %f @]                    loobean

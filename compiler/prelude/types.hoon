@@ -25,6 +25,8 @@
 ::  Whether one type nests in another. Where that cannot be worked out, it does not.
 ++  levi
   |=  [wanted=type given=type]
+  =/  infer  infer
+  =.  may-guess.infer  |
   =|  assumed=(list [type type])
   |-  ^-  ?
   ?:  |(=(wanted given) !=(~ (find ~[[wanted given]] assumed)))  &

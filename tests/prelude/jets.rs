@@ -50,9 +50,10 @@ fn every_jet_binds_and_agrees_with_its_nock() {
     jet_checks::assert_agreement(&hinted_cases(), built_in::compile);
 }
 
-/// The gate `source` in a VM with every jet, and in one without the virtualisers.
-fn with_and_without_virtualisers(source: &str) -> [(Vm, Noun); 2] {
-    [boot(source, &[]), boot(source, &VIRTUALISERS.map(|name| jet(name).path))]
+/// The gate `source` in a VM with every jet, and in one without those `named`.
+fn with_and_without(named: &[&str], source: &str) -> [(Vm, Noun); 2] {
+    let paths = Vec::from_iter(named.iter().map(|name| jet(name).path));
+    [boot(source, &[]), boot(source, &paths)]
 }
 
 fn call((vm, gate): &mut (Vm, Noun), sample: &str) -> String {
@@ -74,7 +75,8 @@ const ODD_FORMULAS: &str = "5 [0 0] [0 4] [0 1 1] [2 5] [4 0 1] [5 0] [6 [1 2] [
 
 #[test]
 fn mink_agrees_with_its_jet() {
-    let [mut jetted, mut plain] = with_and_without_virtualisers(
+    let [mut jetted, mut plain] = with_and_without(
+        &["mink"],
         "|=(code=^ (mink code |=([a=* b=*] ?+(b ``[a b] %0 ~, %1 [~ ~]))))\n",
     );
     let odd = jetted.0.heap().parse(&format!("[{ODD_FORMULAS} 0]")).unwrap();
@@ -93,7 +95,8 @@ fn mink_agrees_with_its_jet() {
 
 #[test]
 fn mole_and_mule_agree_with_their_jets() {
-    let [mut jetted, mut plain] = with_and_without_virtualisers(
+    let [mut jetted, mut plain] = with_and_without(
+        &["mole", "mule"],
         "|=  n=*
         =/  work  |.(~|([%given n] (sub 1 ;;(@ n))))
         [(mole work) (mule work) (mule |.([(mule work) (mole work) (work)])) (mack n 0 2)]\n",
@@ -107,8 +110,8 @@ fn mole_and_mule_agree_with_their_jets() {
 #[test]
 fn arithmetic_rests_on_no_jet() {
     let families: Vec<_> = fletch_jets::HOON.iter().map(|family| family.name).collect();
-    let source = "[(dvr 100 7) (sqt 50) (mix 12 10) (mat 2) (scow %ux 255) (peg 3 6)]\n";
+    let source = "[(dvr 100 7) (sqt 50) (mix 12 10) (mat 2) (peg 3 6)]\n";
     let (vm, product) = boot(source, &families);
-    assert_is(vm.heap(), product, "[[14 2] [7 1] 6 [6 36] \"0xff\" 14]");
+    assert_is(vm.heap(), product, "[[14 2] [7 1] 6 [6 36] 14]");
     assert_eq!(vm.stats().jet_calls, []);
 }

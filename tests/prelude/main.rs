@@ -14,11 +14,13 @@ mod programs;
 mod wrapper;
 
 use fletch::{Heap, Noun, Settings, Vm};
+use fletch_vm::Config;
 
-/// A VM without the jets whose paths are `disabled`, and the product of `source` in it.
+/// A silent VM without the jets that are `disabled`, and the product of `source` in it.
 fn boot(source: &str, disabled: &[&str]) -> (Vm, Noun) {
     let disabled = disabled.iter().copied().map(String::from).collect();
-    let mut vm = Settings { disabled, ..Settings::default() }.vm().unwrap();
+    let config = Settings { disabled, ..Settings::default() }.config();
+    let mut vm = Vm::new(Config { console: Box::new(()), ..config }).unwrap();
     let product = jet_checks::kick(&mut vm, &built_in::compile(source));
     (vm, product)
 }

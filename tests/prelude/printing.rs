@@ -19,7 +19,10 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("[~zod .1]", "[`@p`0x0 `@rs`0x3f80.0000]"),
     (r#"['a\'\0a' "b\"\{"]"#, r#"['a\'\0a' "b\"\{"]"#),
     ("[a=1 b=[c=2 d=3]]", "[a=1 b=[c=2 d=3]]"),
-    ("[`path`/a/b `(list @ux)`~[0x1 0x2] `(list)`~ `(unit @t)``'a']", "[/a/b ~[0x1 0x2] ~ [~ 'a']]"),
+    (
+        "[`path`/a/b `(list @ux)`~[0x1 0x2] `(list)`~ `(unit @t)``'a']",
+        "[/a/b ~[0x1 0x2] ~ [~ 'a']]",
+    ),
     ("[table (silt ~[1 2])]", "[{[p=3 q='b'] [p=1 q='a']} {2 1}]"),
     ("[`*`[%a [1 2] 3] add]", "[[97 [1 2] 3] <core>]"),
     ("(cast 5)", "[%many all=~[[%dot ~] [%box wide=5 high=0x5]]]"),
@@ -61,6 +64,7 @@ fn a_vase_opens_only_as_a_type_that_it_nests_in() {
         ("tape", "5", false),
         ("shape", "[%box 1 1]", false),
         ("(list @)", "`*`~", false),
+        ("(list @)", "(welp ~[1 [2 3]] ~)", false),
         ("(map @ @ux)", "table", false),
     ];
     let opens = attempts.map(|(mold, hoon, _)| format!("?=(^ (mole |.(!<({mold} !>({hoon})))))"));
