@@ -234,6 +234,7 @@ fn source_saved_on_windows_builds_to_the_same_bytes() {
 #[test]
 fn a_file_that_is_not_hoon_text_has_its_cause_named() {
     refused("[1\t2]\n", "a tab");
+    refused(":-  1\n    '''\n    a\n  b\n    '''\n", "main.hoon:4:3");
     refused("", "the file is empty");
     refused(b"\xff\xfe1\0", "UTF-16");
     refused("1\r2", "carriage return");

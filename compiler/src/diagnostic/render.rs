@@ -9,6 +9,8 @@ use super::{Diagnostic, Position, Span, syntax};
 /// How many of the places that led to an error are shown, besides its own.
 const MOST_CALLERS: usize = 3;
 
+const OUTDENTED: &str = "this line of a block of text is indented less than its opening quotes";
+
 /// One of the user's files.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -86,7 +88,11 @@ impl Diagnostic {
         let mut excerpts = self.excerpts(&source);
         if let Some((position, file)) = self.stopped_at.zip(file.as_ref()) {
             let (before, rest) = file.split(position);
-            message = format!("{message}: {}", syntax::cause(before, rest));
+            let (cause, position) = match syntax::outdented_line(before, rest) {
+                Some((below, column)) => (OUTDENTED.into(), (position.0 + below, column)),
+                None => (syntax::cause(before, rest), position),
+            };
+            message = format!("{message}: {cause}");
             notes.extend(syntax::advice(before, rest).map(String::from));
             excerpts = vec![file.excerpt(&Span::at("", position))];
         }

@@ -23,6 +23,19 @@ pub(super) fn cause(before: &[u8], rest: &[u8]) -> String {
     }
 }
 
+/// In a block of text, Hoon stops at the end of the line before one that is left of the opening
+/// quotes. This gives how many lines below that one is, and its column.
+pub(super) fn outdented_line(before: &[u8], rest: &[u8]) -> Option<(u64, u64)> {
+    let is_break = |byte: &u8| *byte == b'\n';
+    let fence = |line: &[u8]| line.windows(3).position(|it| it == b"'''" || it == b"\"\"\"");
+    let fences: Vec<_> = before.split(is_break).filter_map(fence).collect();
+    let margin = *fences.last().filter(|_| fences.len() % 2 == 1)?;
+    let mut lines = (1..).zip(rest.strip_prefix(b"\n")?.split(is_break));
+    let (below, indent) = lines
+        .find_map(|(below, line)| Some((below, line.iter().position(|&byte| byte != b' ')?)))?;
+    (indent < margin).then_some((below, indent as u64 + 1))
+}
+
 /// The rule that was probably broken, for the mistakes that everyone makes at first.
 pub(super) fn advice(before: &[u8], rest: &[u8]) -> Option<&'static str> {
     const SPACING: &str = "a tall form's parts are separated by two spaces or a line break, and a wide form's by one space";
