@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fletch_noun::{Heap, Noun, OutOfMemory};
 use rustc_hash::FxHashMap;
 
-use crate::build::Builder;
+use crate::build::{Builder, Built};
 use crate::ids::SockId;
 use crate::sock::{Part, Socks};
 use crate::ssa::{Entry, Function, Routine};
@@ -22,6 +22,9 @@ const INTERPRETED_CALLS: u32 = 2;
 /// in steps of four, among this many functions that all interpret their operands.
 const INTERPRETER_ENTRIES: u32 = 4 * (INTERPRETED_CALLS + 1);
 
+/// How many analyses may wait on one another to learn a product.
+const DEEPEST_FORESIGHT: u32 = 4;
+
 /// The optimisations that analysis may make.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -31,6 +34,8 @@ pub struct Options {
     pub registerise: bool,
     /// Specialise a callee to the gates that it is given.
     pub specialise: bool,
+    /// Analyse an arm early if it may give back a core, so that calls on that core are direct.
+    pub foresee: bool,
     /// Do small-atom arithmetic without calling its jet.
     pub inline_jets: bool,
     /// Interpret a formula's first few calls.
@@ -62,6 +67,10 @@ struct Declaration {
     arity: usize,
     /// A bit for each parameter that the body may read.
     read_params: u32,
+    /// What is known of its product, once its analysis has begun.
+    product: Option<SockId>,
+    /// Its body, if that was made before it ran.
+    early: Option<Function>,
 }
 
 /// Every function and routine that analysis has named, with all that it has learned.
@@ -79,6 +88,8 @@ pub struct Program {
     surveys: FxHashMap<Noun, Arc<Survey>>,
     routines: Vec<Routine>,
     routine_ids: FxHashMap<Routine, RoutineId>,
+    /// How many analyses are waiting on another.
+    foresight: u32,
     stats: AnalysisStats,
 }
 
@@ -97,6 +108,7 @@ impl Program {
             surveys: FxHashMap::default(),
             routines: Vec::new(),
             routine_ids: FxHashMap::default(),
+            foresight: 0,
             stats: AnalysisStats::default(),
         };
         for entry in Entry::ALL.into_iter().cycle().take(INTERPRETER_ENTRIES as usize) {
@@ -168,10 +180,16 @@ impl Program {
         function: FuncId,
         args: &[Noun],
     ) -> Result<Function, OutOfMemory> {
-        let source = self.functions[function.index()].source.clone();
-        let (body, read_params) = Builder::new(self, heap, function).build(source, args)?;
+        let declaration = &mut self.functions[function.index()];
+        if let Some(body) = declaration.early.take() {
+            return Ok(body);
+        }
+        declaration.product = Some(SockId::ANY);
+        let source = declaration.source.clone();
+        let Built { body, read_params, product } = Builder::new(self, heap, function).build(source, args)?;
         debug_assert_eq!(verify(self, &body), Vec::<String>::new(), "{body}");
-        self.functions[function.index()].read_params = read_params;
+        let declaration = &mut self.functions[function.index()];
+        (declaration.read_params, declaration.product) = (read_params, Some(product));
         self.stats.functions += 1;
         self.stats.instructions += body.size() as u64;
         Ok(body)
@@ -209,6 +227,24 @@ impl Program {
             || self.registry.path(heap, noun).is_some()
     }
 
+    /// What is known of the product of `function`, which is analysed now if it may hold a core.
+    pub(crate) fn product(&mut self, heap: &Heap, function: FuncId) -> Result<SockId, OutOfMemory> {
+        if let Declaration { source: Source::Direct { formula, .. }, product: None, .. } = self.functions[function.index()]
+            && self.foresight < DEEPEST_FORESIGHT
+            && self.foresees(heap, formula)
+        {
+            self.foresight += 1;
+            let body = self.analyse(heap, function, &[]);
+            self.foresight -= 1;
+            self.functions[function.index()].early = Some(body?);
+        }
+        Ok(self.functions[function.index()].product.unwrap_or(SockId::ANY))
+    }
+
+    pub(crate) fn foresees(&mut self, heap: &Heap, formula: Noun) -> bool {
+        self.options.foresee && self.survey(heap, formula).hands_back_core
+    }
+
     pub(crate) fn reads_param(&self, function: FuncId, position: usize) -> bool {
         self.functions[function.index()].read_params >> position & 1 == 1
     }
@@ -243,7 +279,7 @@ impl Program {
             }
         };
         let function = FuncId::after(&self.functions);
-        self.functions.push(Declaration { source, arity, read_params: u32::MAX });
+        self.functions.push(Declaration { source, arity, read_params: u32::MAX, product: None, early: None });
         function
     }
 }

@@ -40,6 +40,8 @@ pub(crate) struct Survey {
     pub recursive: bool,
     /// Whether its product is a core with a quoted battery.
     pub makes_core: bool,
+    /// Whether its product may hold a core of its subject's, as a door's arms often do.
+    pub hands_back_core: bool,
     uses: Vec<Use>,
 }
 
@@ -63,7 +65,7 @@ impl Place {
 impl Survey {
     pub fn of(heap: &Heap, formula: Noun) -> Survey {
         let survey =
-            Survey { size: 0, recursive: false, makes_core: false, uses: vec![Use::default(); 2] };
+            Survey { size: 0, recursive: false, makes_core: false, hands_back_core: false, uses: vec![Use::default(); 2] };
         let mut walk = Walk {
             heap,
             survey,
@@ -74,6 +76,7 @@ impl Survey {
         };
         let product = walk.eval(formula, Origin::Subject(Place::SUBJECT), 0);
         walk.survey.makes_core = matches!(walk.half(product, Side::Head), Origin::Quoted(head) if is_battery(heap, head));
+        walk.survey.hands_back_core = walk.may_be_core(product, 5);
         walk.consume(product);
         walk.survey
     }
@@ -95,6 +98,8 @@ enum Origin {
     Subject(Place),
     Quoted(Noun),
     Pair(usize),
+    /// The product of an arm that is not a gate's, such as a door's `this`.
+    Pulled,
     Computed,
 }
 
@@ -158,7 +163,7 @@ impl Walk<'_> {
             Op::Arm { core, axis } => {
                 let core = self.eval(core, subject, depth);
                 self.call(core, axis, depth);
-                Origin::Computed
+                if axis == Noun::direct(2) { Origin::Computed } else { Origin::Pulled }
             }
             Op::Hint { clue, body, .. } => {
                 clue.map(|clue| self.eval(clue, subject, depth));
@@ -223,7 +228,7 @@ impl Walk<'_> {
             Origin::Quoted(noun) => {
                 self.heap.cell(noun).map_or(Origin::Computed, |cell| Origin::Quoted(side.of(cell)))
             }
-            Origin::Computed => origin,
+            Origin::Pulled | Origin::Computed => Origin::Computed,
             Origin::Subject(place) => {
                 if self.use_of(place).halves.is_none() {
                     let first = self.survey.uses.len() as u32;
@@ -232,6 +237,21 @@ impl Walk<'_> {
                 }
                 Origin::Subject(side.of(self.survey.halves(place)))
             }
+        }
+    }
+
+    fn may_be_core(&self, origin: Origin, depth: u32) -> bool {
+        match origin {
+            Origin::Pulled => true,
+            Origin::Subject(place) => {
+                let tail = |&cell: &Place| self.survey.uses[cell.0 as usize].halves.map(|halves| halves.1);
+                std::iter::successors(Some(Place::SUBJECT), tail).any(|spine| spine == place)
+            }
+            Origin::Pair(index) => {
+                let (head, tail) = self.pairs[index].0;
+                depth > 0 && [head, tail].into_iter().any(|half| self.may_be_core(half, depth - 1))
+            }
+            Origin::Quoted(_) | Origin::Computed => false,
         }
     }
 

@@ -16,7 +16,7 @@ fn analyse(formula: &str, follow: bool) -> (Program, Function) {
     let options = Options {
         inline: true,
         registerise: true,
-        specialise: true,
+        specialise: true, foresee: true,
         inline_jets: true,
         interpret_first: false,
     };

@@ -39,6 +39,19 @@ fn a_counting_loop_allocates_nothing_and_calls_nothing() {
 }
 
 #[test]
+fn calls_on_a_door_that_an_arm_gives_back_are_direct() {
+    // Too large to inline, it gives its own core with 60 added to the sample.
+    let door = format!("[[[10 [6 {}0 6] 0 1] 4 0 6] 0 0]", "4 ".repeat(60));
+    let formula = format!("[7 [1 {door}] 7 {} 9 5 0 1]", repeat(1000, "[7 [9 4 0 7] 0 1]"));
+    let indirect_calls = [None, Some("foresee".to_owned())].map(|off| {
+        let mut machine = Machine::eager(Engine::Bytecode, |config| config.disabled.extend(off));
+        assert_eq!(machine.run("0", &formula).result, Ok(machine.show("60001")));
+        machine.counter("indirect_calls")
+    });
+    assert!(indirect_calls[0] < 5 && indirect_calls[1] > 900, "{indirect_calls:?}");
+}
+
+#[test]
 fn a_running_loop_moves_to_native_code() {
     let mut machine =
         Machine::new(Engine::Jit, |config| config.disabled.push("background-jit".into()));

@@ -34,10 +34,10 @@ pub trait Console: Send {
 impl Console for () {}
 
 /// The optimisations that [`Config::disabled`] can name, besides jet families and jet paths.
-pub const SWITCHES: [&str; 8] = [
+pub const SWITCHES: [&str; 9] = [
     "inline",
     "registerise",
-    "specialise",
+    "specialise", "foresee",
     "inline-jets",
     "interpret-first",
     "background-jit",
@@ -128,6 +128,7 @@ impl Config {
             inline: self.enabled("inline"),
             registerise: self.enabled("registerise"),
             specialise: self.enabled("specialise"),
+            foresee: self.enabled("foresee"),
             inline_jets: self.enabled("inline-jets") && !self.check_jets,
             interpret_first: self.enabled("interpret-first"),
         }

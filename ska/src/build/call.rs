@@ -122,14 +122,29 @@ impl Builder<'_> {
         self.invoke(Target::Dynamic(Entry { slam: false, traced }), &[formula, subject], dest)
     }
 
-    pub(super) fn invoke(&mut self, target: Target, args: &[Sym], dest: Dest) -> Product {
+    fn product_of(&mut self, target: Target) -> SockId {
+        match target {
+            // A callee that is analysed before a core is registered would miss its jet.
+            Target::Direct(callee) if self.late_batteries.is_empty() => {
+                self.symbols.allocated(self.program.product(self.heap, callee)).unwrap_or(SockId::ANY)
+            }
+            _ => SockId::ANY,
+        }
+    }
+
+    fn invoke(&mut self, target: Target, args: &[Sym], dest: Dest) -> Product {
         if dest == Dest::Return {
-            let repeats = target == Target::Direct(self.function);
-            return self.exit(if repeats { Exit::Repeat } else { Exit::TailCall(target) }, args);
+            if target == Target::Direct(self.function) {
+                return self.exit(Exit::Repeat, args);
+            }
+            self.may_give(|builder| builder.product_of(target));
+            return self.exit(Exit::TailCall(target), args);
         }
         // Hints in the callee's tail position are still on the trace when it returns.
         let trace = self.traced.then(|| self.runtime(Routine::GetTrace, &[]));
         let product = self.emit(Operation::Call(target), args);
+        let sock = if dest == Dest::Value { self.product_of(target) } else { SockId::ANY };
+        let product = self.symbols.assume(product, sock, &self.program.socks);
         if let Some(trace) = trace {
             self.runtime(Routine::SetTrace, &[trace]);
         }

@@ -31,6 +31,10 @@ impl Builder<'_> {
         let sock = match (rank, entry.slam) {
             (LAST_RANK, _) => SockId::ANY,
             (_, true) => self.knowledge(seen, Detail::Spine),
+            // A loop repays the cost of checking the gates and doors that it was handed, too.
+            (0, false) if self.program.options.specialise && self.program.survey(self.heap, formula).recursive => {
+                self.knowledge_for(formula, seen, Detail::Gates)
+            }
             (_, false) => self.knowledge_for(formula, seen, Detail::Spine),
         };
         self.symbols.check_memory()?;

@@ -107,12 +107,13 @@ impl Builder<'_> {
     }
 
     pub(super) fn deliver(&mut self, product: Sym, dest: Dest) -> Product {
-        let Dest::Branch(yes, no) = dest else {
-            return if dest == Dest::Value {
-                Some(product)
-            } else {
-                self.exit(Exit::Return, &[product])
-            };
+        let (yes, no) = match dest {
+            Dest::Value => return Some(product),
+            Dest::Return => {
+                self.may_give(|builder| builder.knowledge(product, Detail::Gates));
+                return self.exit(Exit::Return, &[product]);
+            }
+            Dest::Branch(yes, no) => (yes, no),
         };
         if let Some(noun) = self.symbols.quoted(product) {
             let exit = noun

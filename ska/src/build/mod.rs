@@ -39,10 +39,20 @@ pub(crate) struct Builder<'a> {
     knowledge: FxHashMap<(Sym, Detail), SockId>,
     /// The arithmetic so far, with the block that did it.
     results: FxHashMap<(Prim, RoutineId, [Sym; 2]), (Block, Sym)>,
+    /// What holds of every product so far, if there has been one.
+    product: Option<SockId>,
     /// How deep in the formula the walk is.
     depth: u32,
     /// For each `%fast` hint so far that was left to run time, its battery if that is known.
     late_batteries: Vec<Option<Noun>>,
+}
+
+/// What analysis makes of a function.
+pub(crate) struct Built {
+    pub body: Function,
+    /// A bit for each parameter that the body reads.
+    pub read_params: u32,
+    pub product: SockId,
 }
 
 /// Where the product of a formula goes.
@@ -74,13 +84,13 @@ impl<'a> Builder<'a> {
             steps: 0,
             knowledge: FxHashMap::default(),
             results: FxHashMap::default(),
+            product: Some(SockId::ANY),
             depth: 0,
             late_batteries: Vec::new(),
         }
     }
 
-    /// The body, and a bit for each parameter that it reads.
-    pub fn build(mut self, source: Source, args: &[Noun]) -> Result<(Function, u32), OutOfMemory> {
+    pub fn build(mut self, source: Source, args: &[Noun]) -> Result<Built, OutOfMemory> {
         match source {
             Source::Interpreter(_) => unreachable!("the interpreter's entries have no bodies"),
             Source::Entry { formula, entry, rank } => {
@@ -91,11 +101,17 @@ impl<'a> Builder<'a> {
                 self.traced = traced;
                 self.subject = self.receive(&mut shape.iter().copied(), &mut 0);
                 self.inlining.push(formula);
+                if self.program.foresees(self.heap, formula) {
+                    self.product = None;
+                }
                 self.eval(formula, self.subject, Dest::Return);
             }
         }
         self.symbols.check_memory()?;
-        Ok(self.graph.finish(self.function))
+        let (body, read_params) = self.graph.finish(self.function);
+        // A caller that knew of a core before it was registered would miss its jet.
+        let product = self.product.filter(|_| self.late_batteries.is_empty()).unwrap_or(SockId::ANY);
+        Ok(Built { body, read_params, product })
     }
 
     /// The subject that `shape` describes, taking parameters from the `next` on.
@@ -110,6 +126,14 @@ impl<'a> Builder<'a> {
                 *next += 1;
                 self.symbols.value(self.graph.param(*next - 1), sock, &self.program.socks)
             }
+        }
+    }
+
+    /// Notes that the function may give a product that fits `sock`, unless that can tell no more.
+    fn may_give(&mut self, sock: impl FnOnce(&mut Self) -> SockId) {
+        if self.product != Some(SockId::ANY) {
+            let sock = sock(self);
+            self.product = Some(self.product.map_or(sock, |others| self.program.socks.meet(others, sock)));
         }
     }
 
