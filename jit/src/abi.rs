@@ -28,6 +28,7 @@ pub const CEILING: i32 = offset_of!(Header, ceiling) as i32;
 pub const COLLECT_AT: i32 = offset_of!(Header, collect_at) as i32;
 pub const LEAST_FRAME: i32 = offset_of!(Header, least_frame) as i32;
 pub const STACK_FLOOR: i32 = in_context(offset_of!(Context, stack_floor));
+pub const CRAMPED_AT: i32 = in_context(offset_of!(Context, cramped_at));
 pub const CALLEE: i32 = in_context(offset_of!(Context, callee));
 pub const DYNAMIC_CALLS: i32 = in_context(offset_of!(Context, dynamic_calls));
 pub const NEXT: i32 = in_context(offset_of!(Context, next));

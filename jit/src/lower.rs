@@ -17,8 +17,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::abi::{
-    CEILING, Callee, DYNAMIC_CALLS, Emitter, Place, REGISTER_ARGS, STACK_FLOOR, Shape, TOP, Values,
-    arg_offset,
+    CEILING, CRAMPED_AT, Callee, DYNAMIC_CALLS, Emitter, Place, REGISTER_ARGS, STACK_FLOOR, Shape,
+    TOP, Values, arg_offset,
 };
 use crate::arithmetic::Number;
 use crate::stubs::Stubs;
@@ -106,6 +106,8 @@ impl Lowering<'_, '_> {
         self.code.jump(self.blocks[0], &args);
         if let Some(cramped) = cramped {
             self.code.enter(cramped);
+            let pointer = self.code.builder.ins().get_stack_pointer(I64);
+            self.code.set(CRAMPED_AT, pointer);
             self.restart(params);
         }
     }

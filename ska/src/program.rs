@@ -18,7 +18,14 @@ pub const MAX_ARGS: usize = 16;
 /// How often a formula is interpreted before it is given entries of its own.
 const INTERPRETED_CALLS: u32 = 2;
 
-/// A formula's note is the first of its four entries. Until it has any, the note counts its calls,
+/// Compiled code is never freed, so a program that keeps making formulas must call each of them
+/// more often before it is compiled: once more for every this many that have been.
+const FRESH_FORMULAS_PER_CALL: u32 = 64;
+
+/// Past this many functions, a formula that has none is always interpreted.
+const MOST_FUNCTIONS: usize = 1 << 20;
+
+/// An interned formula's note is the first of its four entries. Until it has any, the note counts its calls,
 /// in steps of four, among this many functions that all interpret their operands.
 const INTERPRETER_ENTRIES: u32 = 4 * (INTERPRETED_CALLS + 1);
 
@@ -88,6 +95,8 @@ pub struct Program {
     surveys: FxHashMap<Noun, Arc<Survey>>,
     routines: Vec<Routine>,
     routine_ids: FxHashMap<Routine, RoutineId>,
+    /// How many formulas were interned in order to be compiled.
+    fresh_formulas: u32,
     /// How many analyses are waiting on another.
     foresight: u32,
     stats: AnalysisStats,
@@ -108,6 +117,7 @@ impl Program {
             surveys: FxHashMap::default(),
             routines: Vec::new(),
             routine_ids: FxHashMap::default(),
+            fresh_formulas: 0,
             foresight: 0,
             stats: AnalysisStats::default(),
         };
@@ -156,21 +166,29 @@ impl Program {
         if formula.is_atom() {
             return Ok(None);
         }
-        let mut note = heap.note(formula);
-        if note + 4 < INTERPRETER_ENTRIES && self.options.interpret_first {
-            heap.set_note(formula, note + 4);
+        let mut formula = heap.oldest(formula);
+        if !formula.is_interned() {
+            let calls = heap.note(formula);
+            let patience = INTERPRETED_CALLS + self.fresh_formulas / FRESH_FORMULAS_PER_CALL;
+            if self.options.interpret_first && calls < patience {
+                heap.set_note(formula, calls + 1);
+                return Ok(None);
+            }
+            self.fresh_formulas += 1;
+            formula = heap.intern(formula)?;
+        } else if heap.note(formula) + 4 < INTERPRETER_ENTRIES && self.options.interpret_first {
+            heap.set_note(formula, heap.note(formula) + 4);
             return Ok(None);
         }
-        if note < INTERPRETER_ENTRIES {
-            let formula = heap.intern(formula)?;
-            if heap.note(formula) < INTERPRETER_ENTRIES {
-                let [first, ..] =
-                    Entry::ALL.map(|entry| self.declare(Source::Entry { formula, entry, rank: 0 }));
-                heap.set_note(formula, first.0);
+        if heap.note(formula) < INTERPRETER_ENTRIES {
+            if self.functions.len() > MOST_FUNCTIONS {
+                return Ok(None);
             }
-            note = heap.note(formula);
+            let [first, ..] =
+                Entry::ALL.map(|entry| self.declare(Source::Entry { formula, entry, rank: 0 }));
+            heap.set_note(formula, first.0);
         }
-        Ok(Some(FuncId(note + entry.offset())))
+        Ok(Some(FuncId(heap.note(formula) + entry.offset())))
     }
 
     /// Analyses `function`, which is being called for the first time, with `args`.
@@ -186,7 +204,8 @@ impl Program {
         }
         declaration.product = Some(SockId::ANY);
         let source = declaration.source.clone();
-        let Built { body, read_params, product } = Builder::new(self, heap, function).build(source, args)?;
+        let Built { body, read_params, product } =
+            Builder::new(self, heap, function).build(source, args)?;
         debug_assert_eq!(verify(self, &body), Vec::<String>::new(), "{body}");
         let declaration = &mut self.functions[function.index()];
         (declaration.read_params, declaration.product) = (read_params, Some(product));
@@ -229,7 +248,8 @@ impl Program {
 
     /// What is known of the product of `function`, which is analysed now if it may hold a core.
     pub(crate) fn product(&mut self, heap: &Heap, function: FuncId) -> Result<SockId, OutOfMemory> {
-        if let Declaration { source: Source::Direct { formula, .. }, product: None, .. } = self.functions[function.index()]
+        if let Declaration { source: Source::Direct { formula, .. }, product: None, .. } =
+            self.functions[function.index()]
             && self.foresight < DEEPEST_FORESIGHT
             && self.foresees(heap, formula)
         {
@@ -279,7 +299,13 @@ impl Program {
             }
         };
         let function = FuncId::after(&self.functions);
-        self.functions.push(Declaration { source, arity, read_params: u32::MAX, product: None, early: None });
+        self.functions.push(Declaration {
+            source,
+            arity,
+            read_params: u32::MAX,
+            product: None,
+            early: None,
+        });
         function
     }
 }

@@ -17,6 +17,9 @@ use crate::{JetId, JetSpec, Lowering};
 /// A core whose path would be longer than this is not registered.
 const LONGEST_PATH: usize = 1024;
 
+/// Nor is one whose battery this many cores have already.
+const MOST_CORES_PER_BATTERY: usize = 256;
+
 /// A way to look inside a noun that may be only partly known.
 pub(crate) trait View {
     type Node: Copy;
@@ -168,6 +171,9 @@ impl Registry {
     ) -> Result<Outcome, OutOfMemory> {
         let Some((chum, parent_axis)) = parse_clue(heap, clue) else { return Ok(Outcome::Settled) };
         let Some(battery) = view.battery(core) else { return Ok(Outcome::Unknown) };
+        if self.with_battery(heap, battery).count() >= MOST_CORES_PER_BATTERY {
+            return Ok(Outcome::Settled);
+        }
         let parent = match parent_axis {
             None => match view.noun(core) {
                 Some(root) => Parent::Root(heap.intern(root)?),

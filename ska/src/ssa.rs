@@ -187,7 +187,7 @@ pub enum Routine {
     PushTrace,
     /// `subject formula`: the reference interpreter, for what is not worth compiling.
     Interpret,
-    /// `subject formula`: the same, unless that is a core and its arm, and has a jet.
+    /// `subject formula`: the product as a unit, if those are a core and its arm and a jet gives it.
     TryJet,
 }
 

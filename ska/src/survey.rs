@@ -64,8 +64,13 @@ impl Place {
 
 impl Survey {
     pub fn of(heap: &Heap, formula: Noun) -> Survey {
-        let survey =
-            Survey { size: 0, recursive: false, makes_core: false, hands_back_core: false, uses: vec![Use::default(); 2] };
+        let survey = Survey {
+            size: 0,
+            recursive: false,
+            makes_core: false,
+            hands_back_core: false,
+            uses: vec![Use::default(); 2],
+        };
         let mut walk = Walk {
             heap,
             survey,
@@ -244,7 +249,8 @@ impl Walk<'_> {
         match origin {
             Origin::Pulled => true,
             Origin::Subject(place) => {
-                let tail = |&cell: &Place| self.survey.uses[cell.0 as usize].halves.map(|halves| halves.1);
+                let tail =
+                    |&cell: &Place| self.survey.uses[cell.0 as usize].halves.map(|halves| halves.1);
                 std::iter::successors(Some(Place::SUBJECT), tail).any(|spine| spine == place)
             }
             Origin::Pair(index) => {

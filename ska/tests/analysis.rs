@@ -16,7 +16,8 @@ fn analyse(formula: &str, follow: bool) -> (Program, Function) {
     let options = Options {
         inline: true,
         registerise: true,
-        specialise: true, foresee: true,
+        specialise: true,
+        foresee: true,
         inline_jets: true,
         interpret_first: false,
     };

@@ -88,6 +88,37 @@ fn garbage_is_freed_in_loops_tail_calls_and_deep_recursion() {
 }
 
 #[test]
+fn recursion_with_large_frames_gets_the_stack_that_it_needs() {
+    let live: String = (1..=60).map(|step| format!("[{}0 6] ", "4 ".repeat(step))).collect();
+    let formula = format!("[3 7 [1 0] {}]", trap(20_000, &format!("[{live}9 2 10 [6 4 0 6] 0 1]")));
+    assert_eq!(Machine::eager(Engine::Jit, |_| {}).run("0", &formula).result, Ok("0".into()));
+}
+
+#[test]
+fn a_large_unbuilt_noun_is_not_built_again_in_each_branch() {
+    let branches = (0..100)
+        .fold("[0 0]".to_owned(), |rest, case| format!("[6 [5 [1 {case}] 0 3] [0 2] {rest}]"));
+    let formula = format!("[7 [[{}0 1] 0 1] {branches}]", "[0 1] ".repeat(500));
+    let mut machine = Machine::eager(Engine::Bytecode, |_| {});
+    assert!(machine.run("5", &formula).result.is_ok());
+    assert!(machine.counter("analysed_instructions") < 100 * 500 / 4);
+}
+
+#[test]
+fn a_loop_that_makes_formulas_or_roots_keeps_few_of_them() {
+    let call_thrice = "[8 [[1 4] [1 1] 0 6] [2 [0 1] 0 2] [2 [0 1] 0 2] 2 [0 1] 0 2]";
+    let root = "[11 [%fast 1 %root [1 0] 0] [1 0 3] 0 6]";
+    for state in [call_thrice, root] {
+        let mut machine = Machine::new(Engine::Bytecode, |_| {});
+        assert!(machine.run("0", &repeat(20_000, state)).result.is_ok());
+        assert!(
+            machine.counter("analysed_functions") < 100
+                && machine.counter("interned_bytes") < 10_000
+        );
+    }
+}
+
+#[test]
 fn work_counters_do_not_depend_on_the_tier() {
     let formula = repeat(300, &format!("[11 %memo {} 0 7]", list(1000, "[0 6]")));
     let counters = [Engine::Bytecode, Engine::Jit].map(|engine| {

@@ -121,6 +121,16 @@ fn formulas_too_deep_or_too_wide_for_one_function() {
 }
 
 #[test]
+fn a_subject_that_holds_a_great_deal_of_code() {
+    let gate = |tag| format!("[[4 1 {tag}] {}[4 0 1] 0]", "0 ".repeat(150));
+    let subject: String =
+        (0..350).map(|tag| format!("[{} {}] ", gate(tag), gate(tag + 1000))).collect();
+    let formula =
+        format!("[9 2 [1 6 [5 [1 2] 0 6] [1 42] 9 2 10 [6 4 0 6] 0 1] [1 0] 1 {subject}0]");
+    check("0", &formula, Ok("42"), &[]);
+}
+
+#[test]
 fn a_jet_binds_only_under_its_registered_parents() {
     let call = |parent: &str| format!("[9 2 10 [6 1 2 3] {}]", jetted("add", parent));
     check("0", &call(ONE), Ok("5"), &[]);

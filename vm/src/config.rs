@@ -37,7 +37,8 @@ impl Console for () {}
 pub const SWITCHES: [&str; 9] = [
     "inline",
     "registerise",
-    "specialise", "foresee",
+    "specialise",
+    "foresee",
     "inline-jets",
     "interpret-first",
     "background-jit",

@@ -33,6 +33,8 @@ pub const CONTINUE: u64 = 7;
 pub struct Context {
     /// A function that finds the native stack below this must go by [`Gateway::leave`].
     pub stack_floor: AtomicU64,
+    /// Its stack pointer then, or 0. Its frame may be far larger than that of [`resume`].
+    pub cramped_at: Cell<u64>,
     /// The function that a call through the table is for.
     pub callee: Cell<u32>,
     pub(crate) interrupted: AtomicBool,
@@ -154,8 +156,12 @@ pub unsafe extern "C" fn resume(base: *mut u8, mark: Mark) -> u64 {
     // SAFETY: the caller's promise.
     let vm = unsafe { Vm::behind(base) };
     let function = FuncId(vm.context().callee.get());
+    let room = match vm.context().cramped_at.take() {
+        0 => vm.check_room(),
+        deepest => vm.make_room(deepest),
+    };
     // SAFETY: the caller's promise.
-    let ready = vm.check_room().and_then(|()| unsafe { vm.retain_args(function, mark) });
+    let ready = room.and_then(|()| unsafe { vm.retain_args(function, mark) });
     let result = match ready.and_then(|()| vm.run_bytecode(function, mark)) {
         Ok(Step::Call(native)) => {
             vm.context().next.set(vm.tiers.native(native).expect("the function is native").1);

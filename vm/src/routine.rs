@@ -25,9 +25,9 @@ impl Vm {
             (Routine::Scry, &[reference, path]) => return self.scry(reference, path),
             (Routine::Interpret, &[subject, formula]) => return self.eval(subject, formula),
             (Routine::TryJet, &[subject, formula]) => {
-                return self
-                    .try_jet(subject, formula)?
-                    .map_or_else(|| self.eval(subject, formula), Ok);
+                let product = self.try_jet(subject, formula)?;
+                return Ok(product
+                    .map_or(Ok(Noun::ZERO), |product| self.heap.cons(Noun::ZERO, product))?);
             }
             (Routine::StartClock, []) => return Ok(self.clock()),
             (Routine::GetTrace, []) => return Ok(trace),

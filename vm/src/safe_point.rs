@@ -192,15 +192,18 @@ impl Vm {
     pub(crate) fn check_room(&mut self) -> Result<(), Fault> {
         let cramped =
             stack_pointer() < self.context().stack_floor.load(Relaxed) || self.heap.needs_room();
-        if cramped { self.make_room() } else { Ok(()) }
+        if cramped { self.make_room(stack_pointer()) } else { Ok(()) }
     }
 
+    /// Makes room in the heap, and on the native stack down to `deepest`.
     #[cold]
     #[inline(never)]
-    fn make_room(&mut self) -> Result<(), Fault> {
+    pub(crate) fn make_room(&mut self, deepest: u64) -> Result<(), Fault> {
         assert!(self.computing, "Nock runs only inside `Vm::run`");
-        self.native_stack
-            .grant(self.heap.budget(), self.native_stack.end_address() - stack_pointer())?;
+        self.native_stack.grant(
+            self.heap.budget(),
+            self.native_stack.end_address() - deepest.min(stack_pointer()),
+        )?;
         self.reset_stack_floor();
         if self.heap.needs_room() {
             self.heap.make_room()?;

@@ -125,9 +125,10 @@ impl Builder<'_> {
     fn product_of(&mut self, target: Target) -> SockId {
         match target {
             // A callee that is analysed before a core is registered would miss its jet.
-            Target::Direct(callee) if self.late_batteries.is_empty() => {
-                self.symbols.allocated(self.program.product(self.heap, callee)).unwrap_or(SockId::ANY)
-            }
+            Target::Direct(callee) if self.late_batteries.is_empty() => self
+                .symbols
+                .allocated(self.program.product(self.heap, callee))
+                .unwrap_or(SockId::ANY),
             _ => SockId::ANY,
         }
     }

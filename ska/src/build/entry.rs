@@ -32,7 +32,10 @@ impl Builder<'_> {
             (LAST_RANK, _) => SockId::ANY,
             (_, true) => self.knowledge(seen, Detail::Spine),
             // A loop repays the cost of checking the gates and doors that it was handed, too.
-            (0, false) if self.program.options.specialise && self.program.survey(self.heap, formula).recursive => {
+            (0, false)
+                if self.program.options.specialise
+                    && self.program.survey(self.heap, formula).recursive =>
+            {
                 self.knowledge_for(formula, seen, Detail::Gates)
             }
             (_, false) => self.knowledge_for(formula, seen, Detail::Spine),
@@ -49,8 +52,12 @@ impl Builder<'_> {
             Some(binding) => self.call_jet(binding, formula, self.subject, Dest::Return),
             None if self.may_have_jet(formula) => {
                 let args = [self.subject, self.symbols.constant(formula)];
-                let product = self.runtime(Routine::TryJet, &args);
-                self.deliver(product, Dest::Return)
+                let (unit, declined) = (self.runtime(Routine::TryJet, &args), self.graph.block());
+                self.require(Test::IsCell, &[unit], declined);
+                let (_, product) = self.symbols.halves_of_cell(unit);
+                self.deliver(product, Dest::Return);
+                self.graph.enter(declined);
+                self.call_nock(formula, self.subject, Dest::Return)
             }
             None => self.call_nock(formula, self.subject, Dest::Return),
         };

@@ -19,13 +19,16 @@ const DEEPEST_FORMULA: u32 = 600;
 /// An axis with more steps than this is left to the interpreter.
 const LONGEST_AXIS: usize = 512;
 
+/// How many cells a symbol may keep virtual.
+const MOST_UNBUILT_CELLS: u32 = 200;
+
 /// How many cells a join may keep virtual.
 const MOST_JOINED_CELLS: u32 = 24;
 
 impl Builder<'_> {
     /// A measure of the work done so far on this function.
     pub(super) fn size(&self) -> usize {
-        self.graph.size() + self.symbols.len() / 2 + self.steps / 4
+        self.graph.size() + (self.symbols.len() - self.received) / 2 + self.steps / 4
     }
 
     pub(super) fn value(&mut self, formula: Noun, subject: Sym) -> Product {
@@ -34,14 +37,16 @@ impl Builder<'_> {
 
     pub(super) fn eval(&mut self, formula: Noun, subject: Sym, dest: Dest) -> Product {
         let op = Op::decode(self.heap, formula);
-        if let Op::Slot { axis } | Op::Arm { axis, .. } | Op::Edit { axis, .. } = op
-            && self.heap.path(axis).is_some_and(|path| path.len() > LONGEST_AXIS)
+        if let Op::Slot { axis } | Op::Edit { axis, .. } = op
+            && self.is_too_long(axis)
         {
             let formula = self.symbols.constant(formula);
             let product = self.runtime(Routine::Interpret, &[subject, formula]);
             return self.deliver(product, dest);
         }
-        let spent = self.depth > DEEPEST_FORMULA || self.size() > LARGEST_FUNCTION;
+        // The outermost step is always taken, or the function would only call itself.
+        let spent =
+            self.depth > DEEPEST_FORMULA || (self.depth > 0 && self.size() > LARGEST_FUNCTION);
         if spent && op.operands().next().is_some() {
             return self.call_out_of_line(formula, subject, dest);
         }
@@ -59,7 +64,7 @@ impl Builder<'_> {
             Op::Slot { axis } => self.slot(subject, axis)?,
             Op::Cons { head, tail } => {
                 let halves = (self.value(head, subject)?, self.value(tail, subject)?);
-                self.symbols.pair(halves)
+                self.pair(halves)
             }
             Op::Eval { subject: inner, formula } => {
                 let (inner, formula) = (self.value(inner, subject)?, self.value(formula, subject)?);
@@ -85,12 +90,18 @@ impl Builder<'_> {
             }
             Op::Push { value, body } => {
                 let value = self.value(value, subject)?;
-                let subject = self.symbols.pair((value, subject));
+                let subject = self.pair((value, subject));
                 return self.eval(body, subject, dest);
             }
             Op::Arm { core, axis } => {
                 let core = self.value(core, subject)?;
-                let formula = self.slot(core, axis)?;
+                let formula = match self.is_too_long(axis) {
+                    true => {
+                        let slot = self.symbols.allocated(self.heap.intern_cell(Noun::ZERO, axis));
+                        self.value(slot.unwrap_or_default(), core)?
+                    }
+                    false => self.slot(core, axis)?,
+                };
                 return self.call(formula, core, dest);
             }
             Op::Edit { target, part, axis } => {
@@ -147,6 +158,19 @@ impl Builder<'_> {
         Some(self.symbols.halves_of_cell(sym))
     }
 
+    fn is_too_long(&self, axis: Noun) -> bool {
+        self.heap.path(axis).is_some_and(|path| path.len() > LONGEST_AXIS)
+    }
+
+    /// A cell that is left unbuilt, unless it has grown too large to build in every branch.
+    fn pair(&mut self, halves: (Sym, Sym)) -> Sym {
+        let pair = self.symbols.pair(halves);
+        if self.symbols.unbuilt_cells(pair) > MOST_UNBUILT_CELLS {
+            self.symbols.build(pair, &mut self.graph);
+        }
+        pair
+    }
+
     fn slot(&mut self, sym: Sym, axis: Noun) -> Product {
         let Some(mut path) = self.heap.path(axis) else { return self.exit(Exit::Crash, &[]) };
         path.try_fold(sym, |sym, side| Some(side.of(self.open(sym)?)))
@@ -163,7 +187,7 @@ impl Builder<'_> {
             above
                 .iter()
                 .rev()
-                .fold(part, |part, &(side, halves)| self.symbols.pair(side.replace(halves, part))),
+                .fold(part, |part, &(side, halves)| self.pair(side.replace(halves, part))),
         )
     }
 

@@ -33,6 +33,8 @@ pub(crate) struct Builder<'a> {
     subject: Sym,
     /// The function's formula, then those being inlined into it.
     inlining: Vec<Noun>,
+    /// How many symbols it took to describe the subject.
+    received: usize,
     /// How many operations have been walked.
     steps: usize,
     /// What [`Builder::knowledge`] has found.
@@ -81,6 +83,7 @@ impl<'a> Builder<'a> {
             function,
             traced: false,
             inlining: Vec::new(),
+            received: 0,
             steps: 0,
             knowledge: FxHashMap::default(),
             results: FxHashMap::default(),
@@ -100,6 +103,7 @@ impl<'a> Builder<'a> {
             Source::Direct { formula, shape, traced } => {
                 self.traced = traced;
                 self.subject = self.receive(&mut shape.iter().copied(), &mut 0);
+                self.received = self.symbols.len();
                 self.inlining.push(formula);
                 if self.program.foresees(self.heap, formula) {
                     self.product = None;
@@ -110,7 +114,8 @@ impl<'a> Builder<'a> {
         self.symbols.check_memory()?;
         let (body, read_params) = self.graph.finish(self.function);
         // A caller that knew of a core before it was registered would miss its jet.
-        let product = self.product.filter(|_| self.late_batteries.is_empty()).unwrap_or(SockId::ANY);
+        let product =
+            self.product.filter(|_| self.late_batteries.is_empty()).unwrap_or(SockId::ANY);
         Ok(Built { body, read_params, product })
     }
 
@@ -133,7 +138,8 @@ impl<'a> Builder<'a> {
     fn may_give(&mut self, sock: impl FnOnce(&mut Self) -> SockId) {
         if self.product != Some(SockId::ANY) {
             let sock = sock(self);
-            self.product = Some(self.product.map_or(sock, |others| self.program.socks.meet(others, sock)));
+            self.product =
+                Some(self.product.map_or(sock, |others| self.program.socks.meet(others, sock)));
         }
     }
 

@@ -37,6 +37,8 @@ struct Symbol {
     tag: Option<(Block, Sym)>,
     /// Whether it is a cell by construction, rather than by a check.
     structural: bool,
+    /// At most how many cells it would take to build.
+    unbuilt: u32,
 }
 
 pub(super) struct Symbols<'heap> {
@@ -69,8 +71,24 @@ impl<'heap> Symbols<'heap> {
     pub fn pair(&mut self, (head, tail): (Sym, Sym)) -> Sym {
         let sym = self
             .add(Kind::Pair { constant: self.is_constant(head) && self.is_constant(tail) }, true);
-        self.symbols[sym.index()].halves = Some((head, tail));
+        let unbuilt = if self.is_constant(sym) {
+            0
+        } else {
+            self.unbuilt_cells(head).saturating_add(self.unbuilt_cells(tail)).saturating_add(1)
+        };
+        let symbol = &mut self.symbols[sym.index()];
+        (symbol.halves, symbol.unbuilt) = (Some((head, tail)), unbuilt);
         sym
+    }
+
+    pub fn unbuilt_cells(&self, sym: Sym) -> u32 {
+        self.symbols[sym.index()].unbuilt
+    }
+
+    /// Builds a pair that has just been made, so that it is at hand wherever it can be used.
+    pub fn build(&mut self, pair: Sym, graph: &mut Graph) {
+        self.operand(pair, graph);
+        self.symbols[pair.index()].unbuilt = 0;
     }
 
     pub fn unknown(&mut self, value: Value) -> Sym {
@@ -220,6 +238,7 @@ impl<'heap> Symbols<'heap> {
             held: None,
             tag: None,
             structural,
+            unbuilt: 0,
         });
         sym
     }
