@@ -138,8 +138,9 @@ impl Ut<'_> {
                     ut.narrow_to_atom(member, aura, value, matched)
                 })?
             }
+            // Hoon drops faces here even where the skin did not match.
             (Pattern::Cell(head, tail), _) => {
-                self.narrow_members(ty, matched, Seen::NONE, &mut |ut, member| {
+                self.narrow_members(ty, true, Seen::NONE, &mut |ut, member| {
                     ut.narrow_to_cell(subject, member, [head, tail], matched)
                 })?
             }
@@ -163,29 +164,30 @@ impl Ut<'_> {
         })
     }
 
-    /// Applies `narrow` to each noun, atom, cell or core type that `ty` comes to. A match drops faces.
+    /// Applies `narrow` to each noun, atom, cell or core type that `ty` comes to.
     fn narrow_members(
         &mut self,
         ty: Noun,
-        matched: bool,
+        drops_faces: bool,
         holds: Seen,
         narrow: &mut dyn FnMut(&mut Self, Noun) -> Result,
     ) -> Result {
         let store = self.store;
         match self.view(ty)? {
             Type::Bare(VOID) => Ok(VOID),
-            Type::Face(_, inner) if matched => self.narrow_members(inner, matched, holds, narrow),
+            Type::Face(_, inner) if drops_faces => {
+                self.narrow_members(inner, drops_faces, holds, narrow)
+            }
             Type::Face(tool, inner) => {
-                Ok(store.face_type(tool, self.narrow_members(inner, matched, holds, narrow)?))
+                Ok(store.face_type(tool, self.narrow_members(inner, drops_faces, holds, narrow)?))
             }
             Type::Hint(note, inner) => {
-                Ok(store.hint_type(note, self.narrow_members(inner, matched, holds, narrow)?))
+                Ok(store.hint_type(note, self.narrow_members(inner, drops_faces, holds, narrow)?))
             }
-            Type::Fork(set) => {
-                self.map_fork(set, |ut, member| ut.narrow_members(member, matched, holds, narrow))
-            }
+            Type::Fork(set) => self
+                .map_fork(set, |ut, member| ut.narrow_members(member, drops_faces, holds, narrow)),
             Type::Hold(..) => self.through_hold(ty, holds, |ut, inner, holds| {
-                ut.narrow_members(inner, matched, holds, narrow)
+                ut.narrow_members(inner, drops_faces, holds, narrow)
             }),
             _ => narrow(self, ty),
         }
