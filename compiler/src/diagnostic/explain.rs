@@ -1,13 +1,14 @@
 //! From the compiler's failures to plain words.
 
 use fletch_noun::Noun;
+use rustc_hash::FxHashSet;
 
 use super::names::{Names, limb_name, wing_text};
 use super::types::{MOST_ITEMS, MOST_WRAPPERS, abridged, describe, shape, unwrap, word};
 use super::{Diagnostic, Span};
 use crate::ty::Type;
 use crate::ut::Ut;
-use crate::{Failure, Problem};
+use crate::{Failure, Problem, Store};
 
 impl Diagnostic {
     /// Explains a failure whose nouns are in the store of `ut`.
@@ -27,7 +28,7 @@ impl Diagnostic {
             Problem::Fault(ref fault) => plain(fault.to_string()),
         };
         // A recursion passes through the same few spots a great many times.
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         let spots = failure.spots().iter().filter(|&&spot| seen.insert(spot));
         Diagnostic {
             spans: spots.filter_map(|&spot| Span::read(store, spot)).collect(),
@@ -100,6 +101,7 @@ fn meaning(code: &str) -> &'static str {
 }
 
 fn mismatch(ut: &mut Ut, need: Noun, have: Noun) -> Diagnostic {
+    let (need, have) = changed_part(ut.store(), need, have);
     let (needed, found) = (name_and_describe(ut, need), name_and_describe(ut, have));
     let mut diagnostic = coded("nest-fail", meaning("nest-fail"))
         .with_note(format!("need: {needed}"))
@@ -114,6 +116,26 @@ fn mismatch(ut: &mut Ut, need: Noun, have: Noun) -> Diagnostic {
         diagnostic = diagnostic.with_note(format!("within those, {have} does not fit {need}"));
     }
     diagnostic
+}
+
+/// A call or a `=.` is checked by comparing two whole subjects. This leaves out what they share.
+fn changed_part(store: &Store, mut need: Noun, mut have: Noun) -> (Noun, Noun) {
+    let halves = |ty| match store.view(ty) {
+        Ok(Type::Cell(head, tail)) => Some((head, tail)),
+        _ => None,
+    };
+    let last = std::iter::successors(Some(need), |&ty| Some(halves(ty)?.1)).last();
+    if let Some(Ok(Type::Core(..))) = last.map(|ty| store.view(ty)) {
+        while let Some(((a, b), (c, d))) = halves(need).zip(halves(have)) {
+            if b == d {
+                return (a, c);
+            } else if a != c {
+                break;
+            }
+            (need, have) = (b, d);
+        }
+    }
+    (need, have)
 }
 
 fn name_and_describe(ut: &mut Ut, ty: Noun) -> String {
@@ -151,7 +173,7 @@ fn mismatched_part(ut: &mut Ut, (need, have): (Noun, Noun)) -> Option<(Noun, Nou
 fn missing_cases(ut: &mut Ut, missing: Noun) -> Diagnostic {
     let store = ut.store();
     let (mut cases, mut waiting) = (Vec::new(), vec![missing]);
-    let mut unions = rustc_hash::FxHashSet::default();
+    let mut unions = FxHashSet::default();
     while let Some(ty) = waiting.pop() {
         match shape(ut, ty) {
             Some(Type::Fork(options)) if unions.len() < MOST_WRAPPERS => {

@@ -11,6 +11,9 @@ const MOST_CALLERS: usize = 3;
 
 const OUTDENTED: &str = "this line of a block of text is indented less than its opening quotes";
 
+/// How much of a line is shown from the start of a span.
+const MOST_CHARACTERS: usize = 100;
+
 /// One of the user's files.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -51,11 +54,16 @@ impl Source {
         let (marked, back) = back.split_at(length.min(back.len()));
         let [front, marked, back] =
             [front, marked, back].map(|part| printable(&String::from_utf8_lossy(part)));
+        let mut rest: String = marked.chars().chain(back.chars()).take(MOST_CHARACTERS).collect();
+        let marked_range = front.len()..front.len() + marked.len().min(rest.len());
+        if rest.len() < marked.len() + back.len() {
+            rest += "...";
+        }
         Excerpt {
             name: printable(&self.name),
             number: before.iter().filter(|byte| is_break(byte)).count() + 1,
-            marked: front.len()..front.len() + marked.len(),
-            line: front + &marked + &back + "\n",
+            marked: marked_range,
+            line: front + &rest + "\n",
         }
     }
 }

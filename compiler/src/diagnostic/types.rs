@@ -166,6 +166,10 @@ impl Printer<'_, '_> {
             }
             fields.push(self.print(head, depth));
             rest = tail;
+            // A named tuple has its name on each of its tails too. Any other name is in a `%hold`.
+            while let Ok(Type::Hint(_, inner)) = self.ut.store().view(rest) {
+                rest = inner;
+            }
         }
         fields.push(self.print(rest, depth));
         if fields == ["*", "*"] { "^".into() } else { format!("[{}]", fields.join(" ")) }
@@ -211,7 +215,7 @@ impl Printer<'_, '_> {
         let [_name, wetness, variance] =
             store.head(coil).and_then(|garb| store.fields(garb)).unwrap_or_default();
         let (is_wet, variance) = (wetness == Noun::term("wet"), word(store, variance));
-        let (&[(Noun::ZERO, body)], Some((sample, _))) = (&arms[..], self.cell(payload)) else {
+        let (&[(Noun::ZERO, _)], Some((sample, _))) = (&arms[..], self.cell(payload)) else {
             let names = arms.iter().map(|arm| word(store, arm.0)).collect();
             let metal = if variance == "gold" { String::new() } else { variance + " " };
             return format!("<{metal}core: {}>", abridged(names, arms.len(), " "));
@@ -220,7 +224,9 @@ impl Printer<'_, '_> {
         if is_wet {
             return format!("|*({sample} ...)");
         }
-        let gate = format!("$-({sample} {})", self.print(store.noun(Type::Hold(ty, body)), depth));
+        let product = self.ut.play(ty, store.noun(("limb", "")));
+        let product = product.map_or_else(|_| "...".into(), |product| self.print(product, depth));
+        let gate = format!("$-({sample} {product})");
         match &*variance {
             "lead" => format!("^?({gate})"),
             "zinc" => format!("^&({gate})"),
