@@ -14,6 +14,7 @@ mod jet_checks;
 
 mod builds;
 mod builtin;
+mod compiler;
 mod jets;
 mod kernels;
 mod mink;
