@@ -54,6 +54,8 @@ impl Heap {
         let (root, mut jam) = (self.intern(noun)?, Jam::new(self));
         // By its place in the code space, one more than the bit at which each noun starts.
         let mut starts = vec![0u32; (self.interned_bytes() / CELL_BYTES) as usize + 1];
+        // A noun seldom takes more than a word, and room that is not used is never touched.
+        jam.out.words.reserve(starts.len());
         let mut pending = vec![root];
         while let Some(mut noun) = pending.pop() {
             loop {

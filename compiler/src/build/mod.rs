@@ -191,7 +191,7 @@ impl Builder<'_> {
             }
         }
         self.host.progress(Progress::Planned(compilations + evaluations + targets.len()));
-        let threads = self.threads.get().min(compilations + 1);
+        let threads = self.threads.get().min(compilations + evaluations).max(1);
         let board = Board::new(plan, wanted, |id| parcels[id].get().is_some());
         let shared = Shared {
             builder: self,
