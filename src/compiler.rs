@@ -12,8 +12,8 @@ use fletch_vm::{Config, Failure, SetupError, Vm};
 
 use crate::{Checkout, Directory, Error, Hoonc, Prelude, Settings, Sources};
 
-/// Each thread holds its own copy of the prelude, and few trees are wider than this.
-const MOST_USUAL_THREADS: NonZero<usize> = NonZero::new(4).expect("not zero");
+/// Each thread holds its own copy of the types that it uses, and few trees are wider than this.
+const MOST_USUAL_THREADS: NonZero<usize> = NonZero::new(3).expect("not zero");
 
 /// Files that only Nockchain's own tree has.
 const NOCKCHAIN_KEYS: [&str; 2] = ["/common/hoon.hoon", "/common/zeke.hoon"];

@@ -130,7 +130,7 @@ pub struct Compiling {
     /// Compile this file as the standard library
     #[arg(long, value_name = "FILE")]
     pub prelude: Option<PathBuf>,
-    /// The most threads to compile on [default: the cores, up to 4]
+    /// The most threads to compile on [default: the cores, up to 3]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
     /// Use the cache only for the toolchain
