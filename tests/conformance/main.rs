@@ -18,6 +18,7 @@ mod compiler;
 mod jets;
 mod kernels;
 mod mink;
+mod parser;
 mod prelude;
 mod probes;
 mod workloads;

@@ -1,10 +1,11 @@
-//! Macro expansion and diagnostics, on Hoon of our own.
+//! Parsing, macro expansion and diagnostics, on Hoon of our own.
 
 mod desugar;
 mod diagnostics;
 mod difference;
+mod parse;
 
-use fletch_compiler::parse::{self, Dialect};
+use fletch_compiler::parse::Dialect;
 use fletch_compiler::ut::Ut;
 use fletch_compiler::{Result, Store, Workspace};
 use fletch_vm::{Config, Vm};
@@ -18,5 +19,5 @@ fn with_compiler<T: Send>(test: impl FnOnce(&mut Ut) -> T + Send) -> T {
 fn ream(store: &Store, file: Option<&str>, text: impl AsRef<[u8]>) -> Result {
     let dialect =
         Dialect { path: store.noun([file.unwrap_or("")]), debug: file.is_some(), docs: false };
-    parse::ream(store, text.as_ref(), dialect)
+    fletch_compiler::parse::ream(store, text.as_ref(), dialect)
 }
