@@ -78,8 +78,10 @@ impl Compilers<'_> {
 
     /// Checks the tree of `text`, with docs or else with spots, and gives the real one.
     pub fn parse(&mut self, text: &[u8], docs: bool) -> Option<Noun> {
-        let tree = self.real(Real::Ream, self.store.noun((docs, self.store.cord(text))));
-        let tree = self.store.tail(tree.unwrap());
+        let sample = self.store.noun((docs, self.store.cord(text)));
+        // The real parser takes exponential time to reject some texts.
+        let tree = self.patiently(|this| this.real(Real::Ream, sample)).ok();
+        let tree = tree.and_then(|unit| self.store.tail(unit));
         let path = if docs { Noun::ZERO } else { self.store.noun(["test"]) };
         let ours = parse::ream(self.store, text, Dialect { path, debug: !docs, docs }).ok();
         let [real, ours] = [tree, ours].map(|it| it.map_or(Verdict::Rejected, Verdict::Accepted));
