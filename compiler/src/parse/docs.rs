@@ -118,11 +118,13 @@ impl<'a> Parser<'a> {
         if !self.dialect.docs {
             return None;
         }
+        let start = |p: &mut Self| p.comment_mark().and_then(|()| p.exactly(b"  "));
+        if self.sees(|p| start(p).and_then(|()| p.link()).and_then(|_| p.exactly(b": "))) {
+            return None;
+        }
         let summary = self.attempt(|p| {
-            p.comment_mark()?;
-            p.exactly(b"  ")?;
-            let is_heading = p.sees(|p| p.link().and_then(|_| p.exactly(b": ")));
-            (!is_heading && p.peek() != b' ').then(|| p.take_while(is_printable))
+            start(p)?;
+            (p.peek() != b' ').then(|| p.take_while(is_printable))
         })?;
         (!summary.is_empty()).then(|| self.store.cord(summary))
     }

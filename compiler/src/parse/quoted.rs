@@ -52,9 +52,10 @@ impl Parser<'_> {
             .or_else(|| self.take(2..=2, |byte| DIGIT_VALUES[usize::from(byte)] < 16).map(hex_byte))
     }
 
-    /// The end of a line in a block of tape, other than its last.
-    pub fn inner_newline(&mut self) -> Option<u8> {
-        if self.sees(Self::closing_fence) { None } else { self.newline().map(|()| b'\n') }
+    /// The text for the end of a line in a block of tape, other than its last.
+    pub fn inner_newline(&mut self) -> Option<Vec<u8>> {
+        (!self.sees(Self::closing_fence)).then(|| self.newline())??;
+        Some([vec![b'\n'], vec![b' '; self.leftover_spaces()]].concat())
     }
 
     fn closing_fence(&mut self) -> Option<()> {
@@ -79,19 +80,24 @@ impl Parser<'_> {
     /// `+soil`: the bytes of a tape, with `[~ hoon]` for each interpolation.
     pub fn tape(&mut self) -> Option<Vec<Noun>> {
         let is_block = self.rest().starts_with(TAPE_FENCE);
-        let woofs = |p: &mut Self| p.star(|p| p.woof(is_block)).into_vec();
+        let woofs = |p: &mut Self| {
+            let mut woofs = Vec::new();
+            p.repeat(|p| p.woof(is_block, &mut woofs));
+            woofs
+        };
         if is_block { self.fenced(woofs) } else { self.within(b"\"\"", |p| Some(woofs(p))) }
     }
 
-    fn woof(&mut self, is_block: bool) -> Option<Noun> {
-        let byte = match self.peek() {
-            b'{' => return self.tagged("", Self::interpolation),
-            b'\\' => self.escape(if is_block { b"\\{" } else { b"\\{\"" }),
-            b'\n' if is_block => self.inner_newline(),
-            b'"' if !is_block => None,
-            _ => self.byte_if(is_printable),
-        };
-        byte.map(|byte| Noun::direct(byte.into()))
+    fn woof(&mut self, is_block: bool, woofs: &mut Vec<Noun>) -> Option<()> {
+        let atom = |byte: u8| Noun::direct(byte.into());
+        match self.peek() {
+            b'{' => woofs.push(self.tagged("", Self::interpolation)?),
+            b'\\' => woofs.push(atom(self.escape(if is_block { b"\\{" } else { b"\\{\"" })?)),
+            b'\n' if is_block => woofs.extend(self.inner_newline()?.into_iter().map(atom)),
+            b'"' if !is_block => return None,
+            _ => woofs.push(atom(self.byte_if(is_printable)?)),
+        }
+        Some(())
     }
 
     /// `+sump`

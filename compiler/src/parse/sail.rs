@@ -211,7 +211,7 @@ impl Parser<'_> {
                 b'\\' => p.escape(b"-+*%;{\\\""),
                 b'{' => None,
                 b'"' if form == Form::Wide => None,
-                b'\n' if multiline => p.inner_newline(),
+                b'\n' if multiline => return p.inner_newline().map(|text| flow.write(&text)),
                 _ => p.byte_if(is_printable),
             };
             byte.map(|byte| flow.write(&[byte]))

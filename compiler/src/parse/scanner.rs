@@ -28,6 +28,8 @@ pub struct Scanner<'a, State> {
     pub lines: Lines<'a>,
     /// The spaces that start each line of the block being read, and are no part of it.
     pub margin: usize,
+    /// The margin of the block that this one is in.
+    outer_margin: usize,
     /// Where an earlier block has put its margin, which is the second field, on every empty line.
     padded: (Range<usize>, usize),
     state: State,
@@ -79,7 +81,16 @@ pub fn is_wordlike(byte: u8) -> bool {
 impl<'a, State> Scanner<'a, State> {
     pub fn new(text: &'a [u8], state: State) -> Self {
         let (furthest, lines) = (Furthest::default(), Lines::new(text));
-        Scanner { text, at: 0, furthest, lines, margin: 0, padded: (0..0, 0), state }
+        Scanner {
+            text,
+            at: 0,
+            furthest,
+            lines,
+            margin: 0,
+            outer_margin: 0,
+            padded: (0..0, 0),
+            state,
+        }
     }
 
     /// The position that a spot would have here.
@@ -295,29 +306,41 @@ impl<'a, State> Scanner<'a, State> {
         if self.margin == 0 {
             return self.byte(b'\n');
         }
-        let (padded, padding) = &self.padded;
-        let is_padded = *padding < self.margin && padded.contains(&(self.at + 1));
-        self.at += match self.rest() {
-            [b'\n', b'\n', ..] if !is_padded => 1,
-            [b'\n', line @ ..] if line.get(..self.margin)?.iter().all(|&byte| byte == b' ') => {
-                1 + self.margin
-            }
-            _ => return None,
-        };
-        Some(())
+        let line = self.rest().strip_prefix(b"\n")?;
+        let spaces = line.iter().take(self.margin).take_while(|&&byte| byte == b' ').count();
+        let is_empty = line.get(spaces) == Some(&b'\n')
+            && [0, self.outer_margin].contains(&spaces)
+            && self.padding(self.at + 1 + spaces).is_none_or(|padding| padding >= self.margin);
+        (spaces == self.margin || is_empty).then(|| self.at += 1 + spaces)
+    }
+
+    fn padding(&self, offset: usize) -> Option<usize> {
+        self.padded.0.contains(&offset).then_some(self.padded.1)
+    }
+
+    /// The spaces that a block inside this one has left on the line that starts here.
+    pub fn leftover_spaces(&self) -> usize {
+        let padding = self.padding(self.at).filter(|_| self.peek() == b'\n');
+        padding.map_or(0, |padding| padding.saturating_sub(self.margin))
     }
 
     /// `+iny` and `+inde`: `rule`, on lines that are indented as far as this place is.
     pub fn block<T>(&mut self, rule: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let (start, outer) = (self.at, self.margin);
-        self.margin += self.position().column - 1;
+        let (start, margins, padded) =
+            (self.at, (self.outer_margin, self.margin), self.padded.clone());
+        (self.outer_margin, self.margin) = (self.margin, self.margin + self.position().column - 1);
+        if padded.1 == self.margin {
+            self.padded = Default::default();
+        }
         let result = rule(self);
+        self.padded = padded;
+        let reach = self.at.max(self.furthest.offset);
         if result.is_some() {
             self.pad();
-        } else if self.at > start && self.text[self.at - 1..].starts_with(b"\n\n") {
-            self.reached(Position { column: self.margin + 1, ..self.position() });
+        } else if reach > start && self.text.get(reach - 1..=reach) == Some(b"\n\n") {
+            self.reached(Position { column: self.margin + 1, ..self.lines.position(reach) });
         }
-        self.margin = outer;
+        (self.outer_margin, self.margin) = margins;
         result
     }
 

@@ -74,6 +74,11 @@ fn irregular_forms_have_their_trees() {
             ("!=(a b)", "[%wtzp %dtts A B]"),
             ("^^a.+>-.&3", "[%wing [1 2 0 %a] [0 14] [0 14] 0]"),
             ("\"x{a}\"", "[%knit 120 [0 %cltr A 0] 0]"),
+            // An inner block leaves its margin on the empty lines after it.
+            (
+                "\"\"\"\n{'''\n x\n '''}\n\ny\n\"\"\"",
+                "[%knit [0 %cltr [%sand %t 'x'] 0] 10 32 10 121 0]",
+            ),
             ("/=/0xaB", "[%clsg [%sand %ta %x] [%sand %ta '0xab'] 0]"),
             ("%%/z", "[%clsg [%sand %ta %x] [%sand %tas %z] 0]"),
             (";p: x", r#"[%xray [%p 0] [[0 [0 "x"] 0] 0] 0]"#),
