@@ -27,6 +27,7 @@ pub const TOP: i32 = offset_of!(Header, top) as i32;
 pub const CEILING: i32 = offset_of!(Header, ceiling) as i32;
 pub const COLLECT_AT: i32 = offset_of!(Header, collect_at) as i32;
 pub const LEAST_FRAME: i32 = offset_of!(Header, least_frame) as i32;
+pub const MERGE_BELOW: i32 = offset_of!(Header, merge_below) as i32;
 pub const STACK_FLOOR: i32 = in_context(offset_of!(Context, stack_floor));
 pub const CRAMPED_AT: i32 = in_context(offset_of!(Context, cramped_at));
 pub const CALLEE: i32 = in_context(offset_of!(Context, callee));
@@ -198,16 +199,29 @@ impl<'a> Emitter<'a> {
         self.load(address, TABLE_START as i32)
     }
 
-    /// Whether a collection may be due. It is, if [`Emitter::frame_is_large`] too.
-    pub fn past_collection_point(&mut self) -> Value {
+    /// Goes to `late` if a collection may be due. Only a frame that has callees can owe a merge.
+    pub fn leave_if_late(&mut self, mark: Value, has_callees: bool, late: Block) {
         let (top, limit) = (self.get(TOP), self.get(COLLECT_AT));
-        self.compare(IntCC::UnsignedGreaterThanOrEqual, top, limit)
+        let past = self.compare(IntCC::UnsignedGreaterThanOrEqual, top, limit);
+        self.leave_if(past, late);
+        if has_callees {
+            self.leave_if_merge_is_owed(mark, late);
+        }
     }
 
-    pub fn frame_is_large(&mut self, mark: Value) -> Value {
+    /// Goes to `collect` if a collection that may be due is.
+    pub fn leave_if_due(&mut self, mark: Value, collect: Block) {
         let (top, least) = (self.get(TOP), self.get(LEAST_FRAME));
         let size = self.builder.ins().isub(top, mark);
-        self.compare(IntCC::UnsignedGreaterThanOrEqual, size, least)
+        let large = self.compare(IntCC::UnsignedGreaterThanOrEqual, size, least);
+        self.leave_if(large, collect);
+        self.leave_if_merge_is_owed(mark, collect);
+    }
+
+    fn leave_if_merge_is_owed(&mut self, mark: Value, away: Block) {
+        let limit = self.get(MERGE_BELOW);
+        let owed = self.compare(IntCC::UnsignedLessThan, mark, limit);
+        self.leave_if(owed, away);
     }
 
     /// Puts `operands` on the native stack, and gives their address.

@@ -119,11 +119,17 @@ impl Lowering<'_, '_> {
         self.code.tail_call(Callee::Near(self.links.stubs.leave), args);
     }
 
+    /// Gives the block that control leaves for if a collection may be due.
+    fn safe_point(&mut self) -> Block {
+        let late = self.code.cold_block();
+        self.code.leave_if_late(self.mark, !self.is_leaf, late);
+        late
+    }
+
     fn epilogue(&mut self) {
         if let Some(epilogue) = self.epilogue {
             let product = self.code.enter(epilogue)[0];
-            let (past, late) = (self.code.past_collection_point(), self.code.cold_block());
-            self.code.leave_if(past, late);
+            let late = self.safe_point();
             self.code.give(&[product]);
             self.code.enter(late);
             self.code.tail_call(Callee::Near(self.links.stubs.late_return), &[self.mark, product]);
@@ -223,8 +229,7 @@ impl Lowering<'_, '_> {
             },
             Exit::TailCall(target) => {
                 let (id, passed) = (self.callee_id(target, &args), self.pass(self.mark, &args));
-                let (past, late) = (self.code.past_collection_point(), self.code.cold_block());
-                self.code.leave_if(past, late);
+                let late = self.safe_point();
                 let callee = self.callee(target, id);
                 self.code.tail_call(callee, &passed);
                 self.code.enter(late);
@@ -232,16 +237,10 @@ impl Lowering<'_, '_> {
                 self.code.tail_call(Callee::Near(self.links.stubs.late_tail_call), &passed);
             }
             Exit::Repeat => {
-                let (past, late, collect) = (
-                    self.code.past_collection_point(),
-                    self.code.cold_block(),
-                    self.code.cold_block(),
-                );
-                self.code.leave_if(past, late);
+                let (late, collect) = (self.safe_point(), self.code.cold_block());
                 self.code.jump(self.blocks[0], &args);
                 self.code.enter(late);
-                let due = self.code.frame_is_large(self.mark);
-                self.code.leave_if(due, collect);
+                self.code.leave_if_due(self.mark, collect);
                 self.code.jump(self.blocks[0], &args);
                 self.code.enter(collect);
                 let passed = self.pass(self.mark, &args);

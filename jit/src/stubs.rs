@@ -54,8 +54,8 @@ impl Stubs {
             code.tail_call(Callee::Address(next), &args);
         })?;
         let late_tail_call = assembler.assemble(any_function, |code, params, _| {
-            let (due, collect) = (code.frame_is_large(params[0]), code.block(0));
-            code.leave_if(due, collect);
+            let collect = code.block(0);
+            code.leave_if_due(params[0], collect);
             let base = code.base();
             let callee = code.builder.ins().uload32(MemFlagsData::trusted(), base, CALLEE);
             let address = code.table_entry(callee);
@@ -64,8 +64,8 @@ impl Stubs {
             code.tail_call(Callee::Near(leave), params);
         })?;
         let late_return = assembler.assemble(Shape::function(1), |code, params, _| {
-            let (due, collect) = (code.frame_is_large(params[0]), code.block(0));
-            code.leave_if(due, collect);
+            let collect = code.block(0);
+            code.leave_if_due(params[0], collect);
             code.give(&params[1..]);
             code.enter(collect);
             let product = code.call_helper(native::collect as *const (), params);

@@ -23,6 +23,11 @@ const STRANDED_PER_HALVING: u64 = 8 << 20;
 /// A run is collected again once it is this small a fraction of what would be collected.
 const MERGE_RATIO: u64 = 3;
 
+/// Runs that could be collected together no longer wait for a full nursery once there are this
+/// many of them, or they span this much.
+const OVERDUE_RUNS: u32 = 24;
+const OVERDUE_BYTES: u64 = 16 << 20;
+
 /// How much unused memory a stack may keep for next time.
 const KEPT_BYTES: u64 = 32 << 20;
 
@@ -83,7 +88,9 @@ impl Heap {
     #[inline(always)]
     pub fn collection_due(&self, mark: Mark) -> bool {
         let (header, top) = (self.header(), self.mark().0);
-        top >= header.collect_at.load(Relaxed) && top - mark.0 >= header.least_frame.load(Relaxed)
+        let is_full = top >= header.collect_at.load(Relaxed)
+            && top - mark.0 >= header.least_frame.load(Relaxed);
+        is_full || mark.0 < header.merge_below.get()
     }
 
     /// The height, at or above `mark`, that a collection of that frame should start from.
@@ -210,8 +217,22 @@ impl Heap {
 
     fn schedule_collection(&self) {
         let (collect_at, nursery) = self.schedule();
+        self.header().merge_below.set(self.overdue_run().map_or(0, |start| start + 1));
         self.header().collect_at.store(collect_at, Relaxed);
         self.header().least_frame.store(nursery, SeqCst);
+    }
+
+    /// The start of the newest run from which a collection would be both worthwhile and overdue.
+    fn overdue_run(&self) -> Option<u64> {
+        let (collector, budget) = (self.state.collector.borrow(), self.budget());
+        let mut largest = 0;
+        let overdue = collector.runs.iter().rev().zip(1..=OVERDUE_RUNS).find(|&(run, count)| {
+            largest = largest.max(run.end - run.start);
+            let bytes = collector.unseen() - run.start;
+            let piled_up = count == OVERDUE_RUNS || bytes >= OVERDUE_BYTES.min(budget.limit() / 8);
+            piled_up && bytes >= largest * MERGE_RATIO && largest < budget.remaining()
+        });
+        overdue.map(|(run, _)| run.start)
     }
 
     /// Lowers the limits as the stack grows. It never raises them, so it cannot hide an interrupt.

@@ -59,4 +59,7 @@ pub struct Header {
     pub collect_at: AtomicU64,
     /// No collection is due in a frame smaller than this. Another thread may zero it.
     pub least_frame: AtomicU64,
+    /// Whatever those say, a collection is due in a frame that starts below this. Its callees may
+    /// have collected all that was new, and left it with runs that have died since.
+    pub merge_below: Cell<u64>,
 }

@@ -119,6 +119,17 @@ fn a_loop_that_makes_formulas_or_roots_keeps_few_of_them() {
 }
 
 #[test]
+fn what_callees_kept_is_freed_once_it_has_died() {
+    // Each call collects its own frame, so the loop never has anything new of its own.
+    let formula = repeat(60, &format!("[3 {}]", list(100_000, "[0 6]")));
+    for engine in [Engine::Reference, Engine::Bytecode, Engine::Jit] {
+        let mut machine = Machine::new(engine, |config| config.memory = 96 * MIB);
+        assert_eq!(machine.run("0", &formula).result, Ok("0".into()), "{}", machine.name);
+        assert!(machine.counter("allocated_bytes") > 128 * MIB);
+    }
+}
+
+#[test]
 fn work_counters_do_not_depend_on_the_tier() {
     let formula = repeat(300, &format!("[11 %memo {} 0 7]", list(1000, "[0 6]")));
     let counters = [Engine::Bytecode, Engine::Jit].map(|engine| {
