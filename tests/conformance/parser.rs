@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use fletch::{Fault, Heap, Noun, Settings, Vm};
+use fletch::{Fault, Heap, Noun, Vm};
 use fletch_compiler::parse::{self, Dialect, Import, Rune};
 use fletch_compiler::{Problem, Store, Workspace, first_difference};
 use walkdir::WalkDir;
@@ -132,7 +132,7 @@ fn difference(heap: &Heap, real: Option<Noun>, ours: Option<Noun>) -> Option<Str
 
 /// Checks that the parsers agree, and gives how many texts they accept and reject.
 fn compare(cases: impl Iterator<Item = Case> + Send) -> (usize, usize) {
-    let mut vm = Settings { memory: Some(4 << 30), ..Settings::default() }.vm().unwrap();
+    let mut vm = crate::prelude::quiet_vm(4 << 30);
     let gate = kick(&mut vm, &REAL_PARSER);
     let gate = vm.heap().intern(gate).unwrap();
     let (mut accepted, mut rejected, mut differences) = (0, 0, Vec::new());

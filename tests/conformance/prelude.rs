@@ -7,6 +7,12 @@ use fletch::{Noun, Vm};
 use crate::corpus::Build;
 pub use crate::jet_checks::kick;
 
+/// A VM for running Hoon's own parser and compiler, which print a great deal about bad input.
+pub fn quiet_vm(memory: u64) -> Vm {
+    let config = fletch::Settings { memory: Some(memory), ..Default::default() }.config();
+    Vm::new(fletch_vm::Config { console: Box::new(()), ..config }).unwrap()
+}
+
 /// The jammed trap that hoonc makes of the Hoon `source`.
 pub fn compile(source: &str) -> Vec<u8> {
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use fletch::{Fault, Noun, Settings};
+use fletch::{Fault, Noun};
 use fletch_compiler::parse::{self, Dialect};
 use fletch_compiler::ut::Ut;
 use fletch_compiler::{Problem, Store, Workspace, first_difference};
@@ -48,7 +48,7 @@ impl Compilers<'_> {
     pub fn compare<T: Send>(test: impl FnOnce(&mut Compilers) -> T + Send) -> T {
         static JAM: LazyLock<Vec<u8>> =
             LazyLock::new(|| prelude::compile(include_str!("oracle.hoon")));
-        let mut vm = Settings { memory: Some(1 << 30), ..Settings::default() }.vm().unwrap();
+        let mut vm = crate::prelude::quiet_vm(1 << 30);
         let oracle = prelude::kick(&mut vm, &JAM);
         let [library, lazy, gates @ ..] =
             vm.heap().fields::<8>(vm.heap().intern(oracle).unwrap()).unwrap();
