@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Deref;
 
 use fletch_noun::{Heap, Noun, OutOfMemory};
-use fletch_vm::Fault;
+use fletch_vm::{Fault, stack_pointer};
 
 use crate::{Problem, Result};
 
@@ -15,7 +15,7 @@ use crate::{Problem, Result};
 pub struct Store {
     heap: Heap,
     exhausted: Cell<bool>,
-    stack_floor: usize,
+    stack_floor: u64,
 }
 
 /// One level of a noun, as a Rust enum.
@@ -33,19 +33,13 @@ impl Deref for Store {
     }
 }
 
-#[inline(always)]
-fn stack_pointer() -> usize {
-    let marker = 0u8;
-    &raw const marker as usize
-}
-
 impl Store {
     /// A store whose users may take `stack_bytes` of this thread's stack.
     pub(crate) fn new(heap: Heap, stack_bytes: usize) -> Store {
         Store {
             heap,
             exhausted: Cell::new(false),
-            stack_floor: stack_pointer().saturating_sub(stack_bytes),
+            stack_floor: stack_pointer().saturating_sub(stack_bytes as u64),
         }
     }
 

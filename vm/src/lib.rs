@@ -26,6 +26,6 @@ pub use fletch_ska::{BlockOp, Prim};
 pub use jet::{Body, Family, Jet, JetResult, Refusal};
 pub use machine::Vm;
 pub use native::NativeCompiler;
-pub use safe_point::{Interrupter, check_interrupt};
+pub use safe_point::{Interrupter, check_interrupt, stack_pointer};
 pub use stats::Stats;
 pub use virtualise::{Handler, Tone};

@@ -96,8 +96,9 @@ pub fn check_interrupt(heap: &Heap) -> Result<(), Fault> {
     if interrupted.load(Relaxed) { Err(Fault::Interrupted) } else { Ok(()) }
 }
 
+/// Roughly how far down the native stack the caller is.
 #[inline(always)]
-fn stack_pointer() -> u64 {
+pub fn stack_pointer() -> u64 {
     let marker = 0u8;
     &raw const marker as u64
 }
