@@ -42,7 +42,9 @@ impl Settings {
         Config {
             engine: self.engine,
             memory: self.memory.unwrap_or(defaults.memory),
-            jets: fletch_jets::HOON.to_vec(),
+            jets: [fletch_jets::HOON, fletch_jets::ZKVM].concat(),
+            pins: fletch_jets::PINS,
+            switches: fletch_jets::SWITCHES,
             native: Some(Box::new(fletch_jit::Cranelift::new())),
             console: Box::new(StandardError),
             disabled: self.disabled.iter().filter(|name| !is_compilers(name)).cloned().collect(),

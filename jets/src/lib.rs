@@ -1,4 +1,4 @@
-//! Jets: native code that stands in for hinted arms of hoon-138.
+//! Jets: native code that stands in for hinted arms of hoon-138 and of Nockchain's libraries.
 //!
 //! A jet gives exactly what its Hoon gives, or declines and leaves the answer to the Nock. So it
 //! reads at least what the Hoon reads, and declines on any shape it did not expect. It also
@@ -33,8 +33,10 @@ mod text;
 mod traversals;
 mod treap;
 mod virtualisation;
+mod zkvm;
 
 use fletch_vm::Family;
+pub use zkvm::{PINS, SWITCHES, ZKVM};
 
 /// Every jet for hoon-138.
 pub static HOON: &[&Family] = &[

@@ -60,6 +60,12 @@ impl Heap {
         }
     }
 
+    /// The words of `noun`, if it is an atom of 2^63 or more.
+    #[inline(always)]
+    pub fn large_words(&self, noun: Noun) -> Option<&[u64]> {
+        (noun.is_atom() && !noun.is_direct()).then(|| self.indirect_words(noun))
+    }
+
     #[inline(always)]
     pub(crate) fn indirect_words(&self, atom: Noun) -> &[u64] {
         debug_assert!(atom.is_atom() && !atom.is_direct() && atom != Noun::NONE);

@@ -13,6 +13,16 @@ pub struct JetSpec {
     pub lowering: Lowering,
 }
 
+/// A door that is the registered core of its path only while it has this sample. The jets within
+/// it may take that for granted.
+#[derive(Clone, Copy, Debug)]
+pub struct Pin {
+    /// The door's labels, from the root core down.
+    pub path: &'static str,
+    /// The sample, a direct atom.
+    pub sample: u64,
+}
+
 /// What analysis makes of a call to a jetted arm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lowering {

@@ -10,7 +10,7 @@ use crate::ids::SockId;
 use crate::sock::{Part, Socks};
 use crate::ssa::{Entry, Function, Routine};
 use crate::survey::{Survey, is_battery};
-use crate::{FuncId, JetSpec, Registry, RoutineId, verify};
+use crate::{FuncId, Registry, RoutineId, verify};
 
 /// The most operands that a call or a routine can have.
 pub const MAX_ARGS: usize = 16;
@@ -104,9 +104,9 @@ pub struct Program {
 
 impl Program {
     /// A program with no formulas yet.
-    pub fn new(jets: Vec<JetSpec>, options: Options) -> Program {
+    pub fn new(registry: Registry, options: Options) -> Program {
         let mut program = Program {
-            registry: Registry::new(jets),
+            registry,
             options,
             socks: Socks::new(),
             static_cores: FxHashMap::default(),

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::ids::CoreId;
-use crate::{JetId, JetSpec, Lowering};
+use crate::{JetId, JetSpec, Lowering, Pin};
 
 /// A core whose path would be longer than this is not registered.
 const LONGEST_PATH: usize = 1024;
@@ -73,6 +73,8 @@ struct Core {
     chum: Noun,
     parent: Parent,
     path: String,
+    /// The sample that it must have, if it is a pinned door.
+    sample: Option<Noun>,
     jet: Option<JetId>,
     called: bool,
 }
@@ -92,15 +94,16 @@ pub(crate) enum Outcome {
 pub struct Registry {
     jets: Vec<JetSpec>,
     jets_by_path: FxHashMap<&'static str, JetId>,
+    pins: &'static [Pin],
     cores: Vec<Core>,
     by_battery: FxHashMap<Noun, SmallVec<[CoreId; 2]>>,
 }
 
 impl Registry {
     /// A registry with no cores yet, which will bind `jets` by their paths.
-    pub fn new(jets: Vec<JetSpec>) -> Registry {
+    pub fn new(jets: Vec<JetSpec>, pins: &'static [Pin]) -> Registry {
         let jets_by_path = jets.iter().zip(0..).map(|(jet, id)| (jet.path, JetId(id))).collect();
-        Registry { jets, jets_by_path, cores: Vec::new(), by_battery: FxHashMap::default() }
+        Registry { jets, jets_by_path, pins, cores: Vec::new(), by_battery: FxHashMap::default() }
     }
 
     /// Acts on a `%fast` hint. One that is malformed, or has no registered parent, does nothing.
@@ -135,6 +138,11 @@ impl Registry {
     pub(crate) fn has_jet(&self, heap: &Heap, battery: Noun) -> bool {
         let mut jets = self.with_battery(heap, battery).filter_map(|id| self.cores[id.index()].jet);
         jets.any(|jet| self.jet(jet).lowering != Lowering::Nock)
+    }
+
+    /// The sample that a door with this battery must have, if it is pinned.
+    pub(crate) fn pinned_sample(&self, heap: &Heap, battery: Noun) -> Option<Noun> {
+        self.with_battery(heap, battery).find_map(|id| self.cores[id.index()].sample)
     }
 
     pub(crate) fn is_root<V: View>(
@@ -220,7 +228,9 @@ impl Registry {
         let jet = self.jets_by_path.get(&*path).copied().filter(unclaimed);
         let (battery, chum) = (heap.intern(battery)?, heap.intern(chum)?);
         self.by_battery.entry(battery).or_default().push(CoreId::after(&self.cores));
-        self.cores.push(Core { battery, chum, parent, path, jet, called: false });
+        let sample =
+            self.pins.iter().find(|pin| pin.path == path).map(|pin| Noun::direct(pin.sample));
+        self.cores.push(Core { battery, chum, parent, path, sample, jet, called: false });
         Ok(())
     }
 
@@ -243,8 +253,16 @@ impl Registry {
     ) -> Option<bool> {
         loop {
             let expected = &self.cores[id.index()];
+            if !heap.equal(view.battery(core)?, expected.battery) {
+                return Some(false);
+            }
+            if let Some(pinned) = expected.sample {
+                let sample = view.part(heap, core, Noun::direct(6))?;
+                if view.noun(sample)? != pinned {
+                    return Some(false);
+                }
+            }
             match expected.parent {
-                _ if !heap.equal(view.battery(core)?, expected.battery) => return Some(false),
                 Parent::Root(root) => return Some(heap.equal(view.noun(core)?, root)),
                 Parent::At(axis, parent) => (core, id) = (view.part(heap, core, axis)?, parent),
             }

@@ -21,7 +21,7 @@ fn analyse(formula: &str, follow: bool) -> (Program, Function) {
         inline_jets: true,
         interpret_first: false,
     };
-    let mut program = Program::new(vec![add], options);
+    let mut program = Program::new(fletch_ska::Registry::new(vec![add], &[]), options);
     let args = [formula, "0"].map(|text| heap.parse(text).unwrap());
     let entry = program.enter(&heap, args[0], Entry::ALL[0]).unwrap().unwrap();
     let mut function = program.analyse(&heap, entry, &args).unwrap();

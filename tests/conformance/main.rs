@@ -22,3 +22,4 @@ mod parser;
 mod prelude;
 mod probes;
 mod workloads;
+mod zkvm;

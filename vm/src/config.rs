@@ -4,7 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use fletch_noun::{Budget, Heap, Noun};
-use fletch_ska::Options;
+use fletch_ska::{Options, Pin};
 
 use crate::{Family, Jet, NativeCompiler};
 
@@ -54,6 +54,10 @@ pub struct Config {
     pub memory: u64,
     /// The jets.
     pub jets: Vec<&'static Family>,
+    /// The doors whose samples those jets take for granted.
+    pub pins: &'static [Pin],
+    /// Further names that may be disabled, of which jets ask [`Vm::is_enabled`](crate::Vm::is_enabled).
+    pub switches: &'static [&'static str],
     /// The back end for [`Engine::Jit`]. Without one, bytecode runs everything.
     pub native: Option<Box<dyn NativeCompiler>>,
     /// Where the printing hints go.
@@ -74,6 +78,8 @@ impl Default for Config {
             engine: Engine::default(),
             memory: Budget::default_limit(),
             jets: Vec::new(),
+            pins: &[],
+            switches: &[],
             native: None,
             console: Box::new(()),
             disabled: Vec::new(),
@@ -106,7 +112,8 @@ impl Config {
     }
 
     pub(crate) fn check_switches(&self) -> Result<(), SetupError> {
-        let names = || SWITCHES.into_iter().chain(self.jets.iter().map(|family| family.name));
+        let families = self.jets.iter().map(|family| family.name);
+        let names = || SWITCHES.iter().chain(self.switches).copied().chain(families.clone());
         let paths = || self.jets.iter().flat_map(|family| family.jets).map(|jet| jet.path);
         match self.disabled.iter().find(|&name| !names().chain(paths()).any(|known| known == name))
         {

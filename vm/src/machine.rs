@@ -1,10 +1,11 @@
 //! The VM itself, and its one way in.
 #![allow(unsafe_code)]
 
+use std::any::Any;
 use std::time::Instant;
 
 use fletch_noun::{Growth, Heap, Noun};
-use fletch_ska::Program;
+use fletch_ska::{Program, Registry};
 
 use crate::bytecode::Registers;
 use crate::jet_call::JetState;
@@ -32,6 +33,9 @@ pub struct Vm {
     pub(crate) counters: Counters,
     pub(crate) started: Instant,
     pub(crate) check_jets: bool,
+    disabled: Vec<String>,
+    /// What jets keep between calls, at most one of each type.
+    jet_data: Vec<Box<dyn Any + Send>>,
 
     /// Whether [`Vm::run`] is in progress.
     pub(crate) computing: bool,
@@ -62,7 +66,7 @@ impl Vm {
         let jets = config.enabled_jets();
         let vm = Vm {
             program: Program::new(
-                jets.iter().map(|jet| jet.spec()).collect(),
+                Registry::new(jets.iter().map(|jet| jet.spec()).collect(), config.pins),
                 config.analysis_options(),
             ),
             tiers: Tiers::new(&mut config),
@@ -74,6 +78,8 @@ impl Vm {
             counters: Counters::default(),
             started: Instant::now(),
             check_jets: config.check_jets,
+            disabled: config.disabled,
+            jet_data: Vec::new(),
             computing: false,
             scope: Scope::default(),
             levels: Vec::new(),
@@ -92,6 +98,21 @@ impl Vm {
     #[inline(always)]
     pub fn heap(&self) -> &Heap {
         &self.heap
+    }
+
+    /// Whether the switch of this name is on.
+    pub fn is_enabled(&self, name: &str) -> bool {
+        !self.disabled.iter().any(|disabled| disabled == name)
+    }
+
+    /// This VM's one `T`, in which jets keep what they have worked out. It lasts as long as the VM,
+    /// so the only nouns that it may hold are interned ones.
+    pub fn jet_data<T: Any + Default + Send>(&mut self) -> (&Heap, &mut T) {
+        if !self.jet_data.iter().any(|data| data.is::<T>()) {
+            self.jet_data.push(Box::<T>::default());
+        }
+        let data = self.jet_data.iter_mut().find_map(|data| data.downcast_mut());
+        (&self.heap, data.expect("it was added"))
     }
 
     /// Computes `*[subject formula]`, with an empty memo table. Nouns made before the call stay

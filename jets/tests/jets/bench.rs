@@ -1,14 +1,16 @@
 //! A heap on which to call jets by name.
 
+use std::cell::RefCell;
+
 use fastrand::Rng;
-use fletch_jets::HOON;
+use fletch_jets::{HOON, SWITCHES, ZKVM};
 use fletch_noun::{Heap, Noun};
-use fletch_vm::{Body, Fault, Jet, JetResult, Refusal};
+use fletch_vm::{Body, Config, Fault, Jet, JetResult, Refusal, Vm};
 use ibig::UBig;
 
 /// The jet whose path ends with `name`, and is the shortest that does.
 pub fn jet(name: &str) -> &'static Jet {
-    let jets = HOON.iter().flat_map(|family| family.jets);
+    let jets = HOON.iter().chain(ZKVM).flat_map(|family| family.jets);
     let named = jets.filter(|jet| jet.path.strip_suffix(name).is_some_and(|to| to.ends_with('/')));
     named.min_by_key(|jet| jet.path.len()).unwrap_or_else(|| panic!("no jet is called {name}"))
 }
@@ -16,17 +18,30 @@ pub fn jet(name: &str) -> &'static Jet {
 pub struct Bench {
     pub heap: Heap,
     pub rng: Rng,
+    vm: RefCell<Vm>,
 }
 
 impl Bench {
     pub fn new(seed: u64) -> Bench {
-        Bench { heap: Heap::new(1 << 30).unwrap(), rng: Rng::with_seed(seed) }
+        Bench::without(&[], seed)
+    }
+
+    /// A bench whose jets have these switches off.
+    #[allow(unsafe_code)]
+    pub fn without(switches: &[&str], seed: u64) -> Bench {
+        let disabled = switches.iter().copied().map(String::from).collect();
+        let config = Config { memory: 1 << 30, switches: SWITCHES, disabled, ..Config::default() };
+        let vm = Vm::new(config).unwrap();
+        // SAFETY: the bench holds both handles, and never collects.
+        let heap = unsafe { vm.heap().alias() };
+        Bench { heap, rng: Rng::with_seed(seed), vm: RefCell::new(vm) }
     }
 
     pub fn try_call(&self, name: &str, args: &[Noun]) -> JetResult {
         match jet(name).body {
             Body::Pure(jet) | Body::Inline(_, jet) | Body::Blocks(_, jet) => jet(&self.heap, args),
-            _ => panic!("{name} needs a VM"),
+            Body::Calling(jet) => jet(&mut self.vm.borrow_mut(), args),
+            _ => panic!("{name} runs Nock"),
         }
     }
 

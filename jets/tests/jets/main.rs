@@ -9,3 +9,4 @@ mod hoon_answers;
 mod interrupts;
 mod lists;
 mod text;
+mod zkvm;

@@ -72,7 +72,14 @@ impl Builder<'_> {
         let sock = if self.is_root(sym, head) {
             self.program.socks.known(self.symbols.intern(sym))
         } else {
-            let tail = self.spine(tail, detail, fuel - 1);
+            let tail = match self.pinned_payload(head, tail) {
+                Some((sample, context)) => {
+                    let halves =
+                        (self.program.socks.known(sample), self.spine(context, detail, fuel - 1));
+                    self.join_halves(halves)
+                }
+                None => self.spine(tail, detail, fuel - 1),
+            };
             let head = self.beside_spine(head, detail, WIDEST_TUPLE, fuel / 2);
             self.join_halves((head, tail))
         };
@@ -83,6 +90,14 @@ impl Builder<'_> {
         }
         self.knowledge.insert((sym, detail), sock);
         sock
+    }
+
+    /// The sample and context of a door whose sample is as its [`Pin`](crate::Pin) says.
+    fn pinned_payload(&mut self, battery: Sym, payload: Sym) -> Option<(Noun, Sym)> {
+        let battery = self.symbols.quoted(battery).filter(|battery| battery.is_interned())?;
+        let pinned = self.program.registry.pinned_sample(self.heap, battery)?;
+        let (sample, context) = self.symbols.halves(payload)?;
+        (self.symbols.quoted(sample) == Some(pinned)).then_some((pinned, context))
     }
 
     fn is_root(&mut self, core: Sym, head: Sym) -> bool {

@@ -1,6 +1,6 @@
 //! For each jet, the Hoon that gives its core and the shapes of its arguments.
 
-use fletch_jets::HOON;
+use fletch_jets::{HOON, ZKVM};
 use fletch_vm::Jet;
 
 use super::shapes::Shape::{self, *};
@@ -15,7 +15,7 @@ pub struct Case {
 
 /// The jet whose path ends with `name`, and is the shortest that does.
 pub fn jet(name: &str) -> &'static Jet {
-    let jets = HOON.iter().flat_map(|family| family.jets);
+    let jets = HOON.iter().chain(ZKVM).flat_map(|family| family.jets);
     let named = jets.filter(|jet| jet.path.ends_with(&format!("/{name}")));
     named.min_by_key(|jet| jet.path.len()).unwrap_or_else(|| panic!("no jet is called {name}"))
 }

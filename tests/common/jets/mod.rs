@@ -1,9 +1,10 @@
 //! Jets against the Nock of a prelude, on seeded arguments.
 
 pub mod cases;
-mod shapes;
+pub mod shapes;
 
 use fletch::{Engine, Fault, Noun, Settings, Vm};
+use fletch_jets::ZKVM;
 use fletch_vm::{Body, Jet, Refusal};
 
 use self::cases::Case;
@@ -53,7 +54,7 @@ impl Machine {
     fn prepare(&self, index: usize, case: &Case, seed: u64) -> Noun {
         let heap = self.vm.heap();
         // A cell in place of an atom makes `+dec` loop, so only a jet that can be asked first gets one.
-        let worst = if pure(case.jet).is_some() { Damage::Graft } else { Damage::Prune };
+        let worst = if can_be_asked(case.jet) { Damage::Graft } else { Damage::Prune };
         let args = Maker::new(heap, &self.gates, seed).arguments(case.shapes, worst);
         case.jet.args.iter().zip(args).fold(self.cores[index], |core, (&axis, arg)| {
             heap.edit(core, Noun::direct(axis), arg).unwrap().expect("the core has that axis")
@@ -76,6 +77,15 @@ impl Machine {
         }
     }
 
+    fn declines(&mut self, jet: &Jet, args: &[Noun]) -> bool {
+        let answer = match (pure(jet), jet.body) {
+            (Some(run), _) => run(self.vm.heap(), args),
+            (None, Body::Calling(run)) if can_be_asked(jet) => run(&mut self.vm, args),
+            _ => return false,
+        };
+        answer == Err(Refusal::Decline)
+    }
+
     fn calls(&self, jet: &Jet) -> u64 {
         self.vm.stats().jet_calls.iter().find(|(path, _)| *path == jet.path).map_or(0, |jet| jet.1)
     }
@@ -89,9 +99,15 @@ fn pure(jet: &Jet) -> Option<fn(&fletch::Heap, &[Noun]) -> fletch_vm::JetResult>
     }
 }
 
+/// Whether `jet` runs no Nock, and so may be called outside a computation.
+fn can_be_asked(jet: &Jet) -> bool {
+    let is_zkvms = ZKVM.iter().flat_map(|family| family.jets).any(|other| other.path == jet.path);
+    pure(jet).is_some() || (is_zkvms && matches!(jet.body, Body::Calling(_)))
+}
+
 /// Asserts that the jet of each case is bound in the prelude that `compile` uses, and gives what
 /// that prelude's Nock gives.
-pub fn assert_agreement(cases: &[Case], compile: fn(&str) -> Vec<u8>) {
+pub fn assert_agreement(cases: &[Case], compile: impl Fn(&str) -> Vec<u8>) {
     let jam = compile(&library(cases));
     let mut jetted = [Engine::Reference, Engine::Jit].map(|engine| Machine::new(&jam, engine, &[]));
     for (index, case) in cases.iter().enumerate() {
@@ -101,7 +117,7 @@ pub fn assert_agreement(cases: &[Case], compile: fn(&str) -> Vec<u8>) {
         for seed in 0..case.rounds {
             let core = plain.prepare(index, case, seed);
             let args = plain.arguments(jet, core);
-            if pure(jet).is_some_and(|run| run(plain.vm.heap(), &args) == Err(Refusal::Decline)) {
+            if plain.declines(jet, &args) {
                 continue;
             }
             let shown: Vec<_> =

@@ -55,6 +55,9 @@ pub enum Shape {
     Treap(&'static str, &'static Shape),
     /// An argument that is never damaged.
     Fixed(&'static Shape),
+    /// Whatever this function makes.
+    #[allow(dead_code, reason = "only the conformance tests need it")]
+    Made(fn(&mut Maker) -> Noun),
 }
 
 /// The worst that may be done to a part of an argument.
@@ -68,9 +71,9 @@ pub enum Damage {
 }
 
 pub struct Maker<'a> {
-    heap: &'a Heap,
+    pub heap: &'a Heap,
     gates: &'a [Noun],
-    rng: Rng,
+    pub rng: Rng,
     damage: Damage,
 }
 
@@ -89,11 +92,11 @@ impl<'a> Maker<'a> {
         self.heap.cons(head, tail).unwrap()
     }
 
-    fn call(&self, name: &str, args: &[Noun]) -> Noun {
+    pub fn call(&self, name: &str, args: &[Noun]) -> Noun {
         super::pure(super::cases::jet(name)).unwrap()(self.heap, args).unwrap()
     }
 
-    fn undamaged<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn undamaged<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
         let damage = std::mem::replace(&mut self.damage, Damage::None);
         (make(self), self.damage = damage).0
     }
@@ -109,7 +112,7 @@ impl<'a> Maker<'a> {
         }
     }
 
-    fn make(&mut self, shape: &Shape) -> Noun {
+    pub fn make(&mut self, shape: &Shape) -> Noun {
         let heap = self.heap;
         let noun = match *shape {
             Below(limit) => Noun::direct(self.rng.u64(..limit)),
@@ -159,6 +162,7 @@ impl<'a> Maker<'a> {
                     self.undamaged(|maker| (0..len).map(|_| maker.make(item)).collect());
                 self.call(&format!("{door}/gas"), &[heap.list(&items).unwrap(), Noun::ZERO])
             }
+            Made(make) => make(self),
             Fixed(shape) => return self.undamaged(|maker| maker.make(shape)),
         };
         self.exposed(noun)

@@ -1,0 +1,29 @@
+//! Jets for Nockchain's own libraries. The mathematics is in `fletch_zk`; these only convert.
+
+mod base_field;
+mod convert;
+
+use fletch_vm::{Family, Pin, Vm};
+use fletch_zk::{Tuning, Vectors};
+
+/// Every jet for Nockchain's libraries.
+pub static ZKVM: &[&Family] = &[&base_field::FAMILY];
+
+/// The doors whose samples the jets within them take for granted: the degree of the extension
+/// field, and the rounds of Tip5.
+pub static PINS: &[Pin] =
+    &[Pin { path: path!(EXT_FIELD), sample: 3 }, Pin { path: path!([MISC "tip5-lib"]), sample: 7 }];
+
+/// The names that turn off the tuned paths of these jets.
+pub const SWITCHES: &[&str] = &["vectors", "avx512", "threads"];
+
+/// What the switches of `vm` allow.
+#[allow(dead_code)]
+fn tuning(vm: &Vm) -> Tuning {
+    let vectors = match (vm.is_enabled("vectors"), vm.is_enabled("avx512")) {
+        (false, _) => Vectors::Portable,
+        (true, false) => Vectors::Avx2,
+        (true, true) => Vectors::Avx512,
+    };
+    Tuning { vectors, threads: vm.is_enabled("threads") }
+}

@@ -1,0 +1,80 @@
+//! The extension field: polynomials over the base field, modulo x^3 - x + 1.
+
+use std::array;
+use std::ops::{Add, Mul, Neg, Sub};
+
+use crate::{Belt, Field};
+
+/// An element of the extension field: its coefficients, the constant first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Felt(pub [Belt; 3]);
+
+impl Field for Felt {
+    const ZERO: Felt = Felt([Belt::ZERO; 3]);
+    const ONE: Felt = Felt([Belt::ONE, Belt::ZERO, Belt::ZERO]);
+
+    /// Cramer's rule, on the matrix that multiplies by this element.
+    fn inverse(self) -> Option<Felt> {
+        let Felt([a, b, c]) = self;
+        let diagonal = a + c;
+        let cofactors =
+            [diagonal * diagonal - (b - c) * b, (b - c) * c - b * diagonal, b * b - diagonal * c];
+        let determinant = a * cofactors[0] - c * cofactors[1] - b * cofactors[2];
+        Some(Felt(cofactors) * determinant.inverse()?)
+    }
+}
+
+impl From<Belt> for Felt {
+    #[inline(always)]
+    fn from(constant: Belt) -> Felt {
+        Felt([constant, Belt::ZERO, Belt::ZERO])
+    }
+}
+
+impl Add for Felt {
+    type Output = Felt;
+
+    #[inline(always)]
+    fn add(self, other: Felt) -> Felt {
+        Felt(array::from_fn(|at| self.0[at] + other.0[at]))
+    }
+}
+
+impl Sub for Felt {
+    type Output = Felt;
+
+    #[inline(always)]
+    fn sub(self, other: Felt) -> Felt {
+        Felt(array::from_fn(|at| self.0[at] - other.0[at]))
+    }
+}
+
+impl Neg for Felt {
+    type Output = Felt;
+
+    #[inline(always)]
+    fn neg(self) -> Felt {
+        Felt::ZERO - self
+    }
+}
+
+impl Mul<Belt> for Felt {
+    type Output = Felt;
+
+    #[inline(always)]
+    fn mul(self, scale: Belt) -> Felt {
+        Felt(array::from_fn(|at| self.0[at] * scale))
+    }
+}
+
+impl Mul for Felt {
+    type Output = Felt;
+
+    #[inline(always)]
+    fn mul(self, Felt([d, e, f]): Felt) -> Felt {
+        let Felt([a, b, c]) = self;
+        let (cubic, quartic) = (b * f + c * e, c * f);
+        Felt([a * d - cubic, a * e + b * d + cubic - quartic, a * f + b * e + c * d + quartic])
+    }
+}

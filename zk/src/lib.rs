@@ -1,0 +1,11 @@
+//! The mathematics of Nockchain's zkVM. It knows nothing of nouns.
+
+mod belt;
+mod felt;
+mod field;
+mod tuning;
+
+pub use belt::Belt;
+pub use felt::Felt;
+pub use field::Field;
+pub use tuning::{Tuning, Vectors};
