@@ -8,6 +8,7 @@ mod arithmetic;
 mod assembler;
 mod compiler;
 mod executable;
+mod field;
 mod lower;
 mod queue;
 mod stubs;

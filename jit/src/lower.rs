@@ -11,7 +11,7 @@ use fletch_noun::layout::{
     CELL_BYTES, CELL_TAG, CODE_END, HEAD_OFFSET, NOTE_OFFSET, TAG_MASK, TAIL_OFFSET,
 };
 use fletch_ska::ssa::{BlockData, Exit, Function, Inst, Operand, Operation, Target, Test};
-use fletch_ska::{FuncId, RoutineId};
+use fletch_ska::{BeltOp, FIELD_MODULUS, FuncId, RoutineId};
 use fletch_vm::native;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -144,7 +144,10 @@ impl Lowering<'_, '_> {
             self.values[param.index()] = value;
         }
         for inst in &block.insts {
-            if !matches!(inst.operation, Operation::Cons | Operation::Head | Operation::Tail) {
+            if !matches!(
+                inst.operation,
+                Operation::Cons | Operation::Head | Operation::Tail | Operation::Belt(_)
+            ) {
                 self.store_top();
             }
             self.values[inst.result.index()] = self.inst(inst);
@@ -186,6 +189,22 @@ impl Lowering<'_, '_> {
                 self.code.jump(done, &[result]);
                 self.code.enter(done)[0]
             }
+            Operation::Belt(BeltOp::Unbox) => {
+                match inst.args[0].constant().and_then(Noun::as_direct) {
+                    Some(value) => self.code.word(value),
+                    None => self.code.unbox(args[0]),
+                }
+            }
+            Operation::Belt(BeltOp::Box) => {
+                let (top, offset) = self.top.unwrap_or_else(|| (self.code.get(TOP), 0));
+                let top = self.code.builder.ins().iadd_imm_u(top, offset as i64);
+                let (atom, top) = self.code.box_word(args[0], top);
+                self.top = Some((top, 0));
+                atom
+            }
+            Operation::Belt(BeltOp::Add) => self.code.field_add(args[0], args[1]),
+            Operation::Belt(BeltOp::Sub) => self.code.field_subtract(args[0], args[1]),
+            Operation::Belt(BeltOp::Mul) => self.code.field_multiply(args[0], args[1]),
             Operation::Recall => {
                 let key = [self.code.spill(&args), self.code.word(args.len() as u64)];
                 self.code.call_helper(native::recall as *const (), &key)
@@ -256,6 +275,11 @@ impl Lowering<'_, '_> {
                 let atom = self.is_atom(args[0]);
                 return self.code.branch(atom, no, yes);
             }
+            Test::IsBelt => self.code.builder.ins().icmp_imm_s(
+                IntCC::UnsignedLessThan,
+                args[0],
+                FIELD_MODULUS as i64,
+            ),
             Test::Same => self.code.compare(IntCC::Equal, args[0], args[1]),
             Test::Equal => {
                 let (same, slow) =

@@ -37,6 +37,11 @@ pub const HEAD_OFFSET: u64 = 8;
 /// Where a cell keeps its tail.
 pub const TAIL_OFFSET: u64 = 16;
 
+/// Where an indirect atom keeps its length.
+pub const LENGTH_OFFSET: u64 = 8;
+/// Where its words start.
+pub const WORDS_OFFSET: u64 = 16;
+
 /// The start of the zeroed area that the heap leaves to its owner.
 pub const CLIENT_START: u64 = 128;
 /// The start of the code space, which holds interned nouns.

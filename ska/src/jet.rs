@@ -32,6 +32,8 @@ pub enum Lowering {
     Inline(Prim),
     /// Shifts and masks where the block size is known, and else a call to the jet.
     Blocks(BlockOp),
+    /// Instructions on bare words, for operands in the base field.
+    Field(FieldArm),
     /// A memo lookup on the first `key_len` arguments, and the arm's own Nock if that misses.
     Memo {
         /// How many of the arguments make the key.
@@ -56,6 +58,36 @@ pub enum BlockOp {
     Met,
     /// `bite atom`
     Rsh,
+}
+
+/// The modulus of Nockchain's base field, whose elements are *belts*.
+pub const FIELD_MODULUS: u64 = 0xffff_ffff_0000_0001;
+
+/// The arms of the base field that are done inline. Only `Based` ever gives a product for an
+/// operand outside the field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum FieldArm {
+    Badd,
+    Bsub,
+    Bmul,
+    Bneg,
+    Based,
+}
+
+/// An operation on belts as bare words, which are not nouns and so never reach a safe point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BeltOp {
+    /// The word for the noun `a`. It is below the modulus only if `a` is a belt.
+    Unbox,
+    /// The noun for the word `a`.
+    Box,
+    /// `a + b`
+    Add,
+    /// `a - b`
+    Sub,
+    /// `a * b`
+    Mul,
 }
 
 /// Arithmetic that both back ends do inline on direct atoms.

@@ -18,7 +18,7 @@ mod tidy;
 mod verify;
 
 pub use ids::{Block, FuncId, JetId, RoutineId, Value};
-pub use jet::{BlockOp, JetSpec, Lowering, Pin, Prim};
+pub use jet::{BeltOp, BlockOp, FIELD_MODULUS, FieldArm, JetSpec, Lowering, Pin, Prim};
 pub use program::{AnalysisStats, MAX_ARGS, Options, Program};
 pub use registry::{Binding, Registry};
 pub use verify::verify;

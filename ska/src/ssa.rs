@@ -7,7 +7,7 @@
 use fletch_noun::Noun;
 use smallvec::SmallVec;
 
-use crate::{Block, FuncId, JetId, Prim, RoutineId, Value};
+use crate::{BeltOp, Block, FuncId, JetId, Prim, RoutineId, Value};
 
 /// A `%memo` key holds its subject as this many fields, or as many as it has. So a subject that
 /// is in registers is never built, yet has the same key as one that is.
@@ -74,6 +74,8 @@ pub enum Operation {
     Prim(Prim, RoutineId),
     /// Inline arithmetic that gives [`Noun::NONE`] in every other case, that of such an operand too.
     Try(Prim),
+    /// Arithmetic in the base field.
+    Belt(BeltOp),
     /// What the memo table holds for the operands, or [`Noun::NONE`]. A key is a direct atom and
     /// any parts; or, for `%memo`, the body and then the subject as a tuple of any length up to
     /// [`MEMO_FIELDS`].
@@ -151,6 +153,8 @@ pub enum Test {
     Same,
     /// Whether `a` and `b` are the same noun.
     Equal,
+    /// Whether the bare word `a` is in the base field.
+    IsBelt,
     /// An inline comparison, with the routine that takes every other case.
     Compare(Prim, RoutineId),
 }
@@ -201,7 +205,13 @@ impl Operation {
                 | Operation::Tail
                 | Operation::Tag
                 | Operation::Try(_)
+                | Operation::Belt(_)
         )
+    }
+
+    /// Whether it takes from the stack without checking for room.
+    pub fn allocates(self) -> bool {
+        matches!(self, Operation::Cons | Operation::Belt(BeltOp::Box))
     }
 }
 
@@ -270,7 +280,7 @@ impl Function {
         let repeats = self.blocks.iter().any(|block| block.exit == Exit::Repeat);
         let calls = operations().any(|operation| matches!(operation, Operation::Call(_)));
         SafePoints {
-            entry: calls || operations().any(|operation| operation == Operation::Cons),
+            entry: calls || operations().any(Operation::allocates),
             returns: calls || repeats,
         }
     }

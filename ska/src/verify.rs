@@ -3,17 +3,19 @@
 //! - every block but the first has a predecessor, and all its predecessors come before it;
 //! - every value is defined once, and its definition dominates its uses;
 //! - every operation and exit has the right number of operands;
+//! - a bare word goes only to what takes one, and nothing else does;
 //! - only a jump leads to a block with parameters;
 //! - every constant is interned, and a switch's cases are direct atoms in ascending order.
 
 use crate::ssa::{Exit, Function, Operand, Operation, Target, Test};
-use crate::{Block, MAX_ARGS, Program, Value};
+use crate::{BeltOp, Block, MAX_ARGS, Program, Value};
 
 /// Every broken rule in `function`, each with the block at fault.
 pub fn verify(program: &Program, function: &Function) -> Vec<String> {
     let mut verifier = Verifier {
         dominators: vec![None; function.blocks.len()],
         definitions: vec![None; function.value_count],
+        words: vec![false; function.value_count],
         here: Block(0),
         errors: Vec::new(),
     };
@@ -32,19 +34,24 @@ pub fn verify(program: &Program, function: &Function) -> Vec<String> {
         for inst in &block.insts {
             let expected = match inst.operation {
                 Operation::Head | Operation::Tail | Operation::Tag | Operation::CheckCell => 1,
-                Operation::Cons => 2,
+                Operation::Belt(BeltOp::Unbox | BeltOp::Box) => 1,
+                Operation::Cons | Operation::Belt(_) => 2,
                 Operation::Prim(prim, _) | Operation::Try(prim) => prim.arity(),
                 Operation::Recall | Operation::Runtime(_) => inst.args.len().min(MAX_ARGS),
                 Operation::Call(target) => arity(target),
             };
-            verifier.operands(&inst.args, expected);
+            let belt = if let Operation::Belt(op) = inst.operation { Some(op) } else { None };
+            verifier.operands(&inst.args, expected, belt.is_some_and(|op| op != BeltOp::Unbox));
+            if let Some(is_word) = verifier.words.get_mut(inst.result.index()) {
+                *is_word = belt.is_some_and(|op| op != BeltOp::Box);
+            }
             if inst.operation != Operation::CheckCell {
                 verifier.define(inst.result);
             }
         }
         let expected = match &block.exit {
             Exit::Crash => 0,
-            Exit::Return | Exit::Branch(Test::IsCell, ..) => 1,
+            Exit::Return | Exit::Branch(Test::IsCell | Test::IsBelt, ..) => 1,
             Exit::Switch(cases, _) => {
                 let ascending = cases.is_sorted_by(|a, b| a.0.bits() < b.0.bits());
                 verifier
@@ -56,7 +63,8 @@ pub fn verify(program: &Program, function: &Function) -> Vec<String> {
             Exit::TailCall(target) => arity(*target),
             Exit::Repeat => function.params().len(),
         };
-        verifier.operands(&block.args, expected);
+        let takes_word = matches!(block.exit, Exit::Branch(Test::IsBelt, ..));
+        verifier.operands(&block.args, expected, takes_word);
         for to in block.exit.successors() {
             match function.blocks.get(to.index()).filter(|_| to > verifier.here) {
                 None => verifier.require(false, "edge to no later block"),
@@ -74,6 +82,8 @@ pub fn verify(program: &Program, function: &Function) -> Vec<String> {
 struct Verifier {
     dominators: Vec<Option<Block>>,
     definitions: Vec<Option<Block>>,
+    /// Which values are bare words.
+    words: Vec<bool>,
     here: Block,
     errors: Vec<String>,
 }
@@ -106,7 +116,7 @@ impl Verifier {
         self.require(fresh, &format!("{value:?} is defined twice, or out of range"));
     }
 
-    fn operands(&mut self, args: &[Operand], expected: usize) {
+    fn operands(&mut self, args: &[Operand], expected: usize, takes_words: bool) {
         self.require(args.len() == expected, "wrong number of operands");
         for arg in args {
             let available = match *arg {
@@ -114,7 +124,9 @@ impl Verifier {
                 Operand::Value(value) => (self.definitions.get(value.index()).copied().flatten())
                     .is_some_and(|block| self.common_dominator(block, self.here) == block),
             };
-            if !available {
+            let is_word =
+                arg.value().is_some_and(|value| self.words.get(value.index()) == Some(&true));
+            if !available || is_word != takes_words {
                 self.require(false, &format!("{arg:?} is not available here"));
             }
         }

@@ -5,5 +5,6 @@ mod formulas;
 
 mod agreement;
 mod budgets;
+mod field;
 mod machine;
 mod semantics;

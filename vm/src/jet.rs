@@ -1,7 +1,7 @@
 //! How a jet is declared.
 
 use fletch_noun::{Heap, Noun, OutOfMemory};
-use fletch_ska::{BlockOp, JetSpec, Lowering, Prim};
+use fletch_ska::{BlockOp, FieldArm, JetSpec, Lowering, Prim};
 
 use crate::{Fault, Vm};
 
@@ -33,7 +33,9 @@ pub enum Body {
     Inline(Prim, fn(&Heap, &[Noun]) -> JetResult),
     /// The same, for an arm that works in blocks of bits.
     Blocks(BlockOp, fn(&Heap, &[Noun]) -> JetResult),
-    /// A jet that runs Nock.
+    /// The same, for an arm of Nockchain's base field.
+    Field(FieldArm, fn(&Heap, &[Noun]) -> JetResult),
+    /// A jet that runs Nock, or needs more of the VM than its heap.
     Calling(fn(&mut Vm, &[Noun]) -> JetResult),
     /// A jet that slams a gate it is given. Only the interpreter uses it, and not while tracing:
     /// compiled code does better by specialising the arm to that gate.
@@ -80,6 +82,7 @@ impl Jet {
             Body::Pure(_) | Body::Calling(_) => Lowering::Call,
             Body::Inline(prim, _) => Lowering::Inline(prim),
             Body::Blocks(op, _) => Lowering::Blocks(op),
+            Body::Field(arm, _) => Lowering::Field(arm),
             Body::HigherOrder(_) => Lowering::Nock,
             Body::Memo { key_len, .. } => Lowering::Memo { key_len },
         };

@@ -123,7 +123,9 @@ impl Vm {
         let state = &mut self.jets[id.index()];
         state.calls += 1;
         match state.jet.body {
-            Body::Pure(run) | Body::Inline(_, run) | Body::Blocks(_, run) => run(&self.heap, args),
+            Body::Pure(run) | Body::Inline(_, run) | Body::Blocks(_, run) | Body::Field(_, run) => {
+                run(&self.heap, args)
+            }
             Body::Calling(run) | Body::HigherOrder(run) => run(self, args),
             Body::Memo { .. } => unreachable!("a memo jet has no code"),
         }

@@ -22,7 +22,7 @@ mod virtualise;
 
 pub use config::{Config, Console, Engine, SWITCHES, SetupError};
 pub use fault::{Failure, Fault};
-pub use fletch_ska::{BlockOp, Pin, Prim};
+pub use fletch_ska::{BlockOp, FieldArm, Pin, Prim};
 pub use jet::{Body, Family, Jet, JetResult, Refusal};
 pub use machine::Vm;
 pub use native::NativeCompiler;

@@ -88,6 +88,9 @@ impl Builder<'_> {
                 return self.test(Test::Compare(prim, routine), &args, dest);
             }
             Lowering::Inline(prim) if inline => self.arithmetic(prim, routine, &args),
+            Lowering::Field(arm) if inline => {
+                return self.field_arithmetic(arm, routine, &args, dest);
+            }
             Lowering::Blocks(op) if inline && let Some(attempt) = self.try_blocks(op, &args) => {
                 self.or_else(attempt, |builder| {
                     Some(builder.emit(Operation::Runtime(routine), &args))

@@ -4,6 +4,7 @@ mod arithmetic;
 mod call;
 mod entry;
 mod eval;
+mod field;
 mod graph;
 mod hint;
 mod jet;

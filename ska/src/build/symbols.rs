@@ -12,7 +12,7 @@ use crate::ids::{SockId, Sym};
 use crate::registry::View;
 use crate::sock::{Sock, Socks};
 use crate::ssa::{Operand, Operation};
-use crate::{Block, Value};
+use crate::{BeltOp, Block, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -24,6 +24,8 @@ enum Kind {
     },
     Value(Value),
     Half(Sym, Side),
+    /// An atom that may never be made, of this bare word.
+    Boxed(Sym),
 }
 
 struct Symbol {
@@ -35,6 +37,8 @@ struct Symbol {
     held: Option<(Block, Operand)>,
     /// Where its [`Operation::Tag`] was last taken.
     tag: Option<(Block, Sym)>,
+    /// Where it was last found to be a belt, and its bare word.
+    word: Option<(Block, Sym)>,
     /// Whether it is a cell by construction, rather than by a check.
     structural: bool,
     /// At most how many cells it would take to build.
@@ -95,6 +99,23 @@ impl<'heap> Symbols<'heap> {
         self.add(Kind::Value(value), false)
     }
 
+    pub fn boxed(&mut self, word: Sym) -> Sym {
+        self.add(Kind::Boxed(word), false)
+    }
+
+    /// The bare word of `sym`, if it is known here to be a belt.
+    pub fn word(&self, sym: Sym, graph: &Graph) -> Option<Sym> {
+        match self.symbols[sym.index()] {
+            Symbol { kind: Kind::Boxed(word), .. } => Some(word),
+            Symbol { word, .. } => word.filter(|it| graph.dominates(it.0)).map(|(_, word)| word),
+        }
+    }
+
+    /// Records that `sym` is the belt `word` from `block` on.
+    pub fn learn_word(&mut self, sym: Sym, word: Sym, block: Block) {
+        self.symbols[sym.index()].word = Some((block, word));
+    }
+
     /// A value that is known to fit `sock`.
     pub fn value(&mut self, value: Value, sock: SockId, socks: &Socks) -> Sym {
         let sym = self.unknown(value);
@@ -137,7 +158,7 @@ impl<'heap> Symbols<'heap> {
     pub fn is_cell(&self, sym: Sym, graph: &Graph) -> Option<bool> {
         match &self.symbols[sym.index()] {
             Symbol { structural: true, .. } => Some(true),
-            Symbol { kind: Kind::Const(_), .. } => Some(false),
+            Symbol { kind: Kind::Const(_) | Kind::Boxed(_), .. } => Some(false),
             symbol => symbol.cell_in.is_some_and(|block| graph.dominates(block)).then_some(true),
         }
     }
@@ -193,6 +214,10 @@ impl<'heap> Symbols<'heap> {
                 let head = self.operand(head, graph);
                 graph.emit(Operation::Cons, smallvec![head, tail])
             }
+            Kind::Boxed(word) => {
+                let word = self.operand(word, graph);
+                graph.emit(Operation::Belt(BeltOp::Box), smallvec![word])
+            }
             Kind::Half(cell, side) => {
                 let cell = self.operand(cell, graph);
                 graph.emit(side.of((Operation::Head, Operation::Tail)), smallvec![cell])
@@ -237,6 +262,7 @@ impl<'heap> Symbols<'heap> {
             cell_in: None,
             held: None,
             tag: None,
+            word: None,
             structural,
             unbuilt: 0,
         });

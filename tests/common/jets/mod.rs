@@ -92,7 +92,9 @@ impl Machine {
 }
 
 fn pure(jet: &Jet) -> Option<fn(&fletch::Heap, &[Noun]) -> fletch_vm::JetResult> {
-    if let Body::Pure(run) | Body::Inline(_, run) | Body::Blocks(_, run) = jet.body {
+    if let Body::Pure(run) | Body::Inline(_, run) | Body::Blocks(_, run) | Body::Field(_, run) =
+        jet.body
+    {
         Some(run)
     } else {
         None

@@ -5,6 +5,7 @@ use super::*;
 pub fn cases() -> Vec<Case> {
     let arm = |name, shapes| case(name, &format!("{name}:zeke"), shapes, 300);
     vec![
+        arm("based", &[NEAR_BELT]),
         arm("badd", &[NEAR_BELT, NEAR_BELT]),
         arm("bsub", &[NEAR_BELT, NEAR_BELT]),
         arm("bmul", &[NEAR_BELT, NEAR_BELT]),

@@ -43,6 +43,7 @@ impl Bytecode {
         let labels = ops.iter_mut().filter_map(|op| match op {
             Op::Jump { label }
             | Op::IsCell { otherwise: label, .. }
+            | Op::IsBelt { otherwise: label, .. }
             | Op::IsConst { otherwise: label, .. }
             | Op::Equal { otherwise: label, .. }
             | Op::Compare { otherwise: label, .. } => Some(label),
@@ -99,6 +100,7 @@ impl Compiler<'_> {
                     Operation::Tag => Op::Tag { to, noun: a },
                     Operation::Prim(prim, slow) => Op::Arithmetic { prim, to, a, b, slow },
                     Operation::Try(prim) => Op::Try { prim, to, a, b },
+                    Operation::Belt(op) => Op::Belt { op, to, a, b },
                     _ => Op::CheckCell { noun: a },
                 }
             }
@@ -124,6 +126,7 @@ impl Compiler<'_> {
                 let ([a, b], otherwise) = (self.in_registers(args), no.0);
                 let op = match test {
                     Test::IsCell => Op::IsCell { noun: a, otherwise },
+                    Test::IsBelt => Op::IsBelt { word: a, otherwise },
                     Test::Equal => Op::Equal { a, b, otherwise },
                     Test::Compare(prim, slow) => Op::Compare { prim, a, b, slow, otherwise },
                     Test::Same => unreachable!("words are only compared with constants"),

@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use fletch_noun::Noun;
 use fletch_ska::ssa::{Entry, Function, SafePoints};
-use fletch_ska::{FuncId, Prim, RoutineId};
+use fletch_ska::{BeltOp, FuncId, Prim, RoutineId};
 
 pub(crate) use run::Registers;
 
@@ -77,6 +77,12 @@ enum Op {
         a: Reg,
         b: Reg,
     },
+    Belt {
+        op: BeltOp,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
     Recall {
         to: Reg,
         args: Args,
@@ -103,6 +109,10 @@ enum Op {
     /// The tests fall through when they hold, and otherwise jump.
     IsCell {
         noun: Reg,
+        otherwise: Label,
+    },
+    IsBelt {
+        word: Reg,
         otherwise: Label,
     },
     IsConst {

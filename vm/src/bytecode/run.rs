@@ -6,7 +6,7 @@ use std::slice;
 
 use fletch_noun::{Mark, Noun};
 use fletch_ska::ssa::Entry;
-use fletch_ska::{FuncId, MAX_ARGS, Prim, Program, RoutineId};
+use fletch_ska::{BeltOp, FIELD_MODULUS, FuncId, MAX_ARGS, Prim, Program, RoutineId};
 
 use super::{Arg, Args, Bytecode, Op, Reg};
 use crate::safe_point::CallStack;
@@ -61,6 +61,12 @@ impl Frame {
     fn set(&self, register: Reg, noun: Noun) {
         // SAFETY: see above.
         unsafe { *self.registers.add(register.into()) = noun }
+    }
+
+    #[inline(always)]
+    fn set_word(&self, register: Reg, word: u64) {
+        // SAFETY: see above. The verifier keeps a bare word from being used as a noun.
+        unsafe { *self.registers.add(register.into()).cast() = word }
     }
 
     #[inline(always)]
@@ -208,6 +214,9 @@ impl Vm {
                 Op::Try { prim, to, a, b } => {
                     frame.set(to, prim.apply(frame.get(a), frame.get(b)).unwrap_or(Noun::NONE))
                 }
+                Op::Belt { op, to, a, b } => {
+                    frame.set_word(to, self.belt_operation(op, frame.get(a), frame.get(b))?)
+                }
                 Op::Recall { to, args } => {
                     frame.set(
                         to,
@@ -234,6 +243,9 @@ impl Vm {
                 Op::Jump { label } => frame.jump_unless(false, label),
                 Op::IsCell { noun, otherwise } => {
                     frame.jump_unless(frame.get(noun).is_cell(), otherwise)
+                }
+                Op::IsBelt { word, otherwise } => {
+                    frame.jump_unless(frame.get(word).bits() < FIELD_MODULUS, otherwise)
                 }
                 Op::IsConst { a, b, otherwise } => frame.jump_unless(frame.get(a) == b, otherwise),
                 Op::Equal { a, b, otherwise } => {
@@ -297,6 +309,18 @@ impl Vm {
             Some(result) => Ok(result),
             None => self.routine_from(frame.end(), slow, &[a, b][..prim.arity()]),
         }
+    }
+
+    #[inline(never)]
+    fn belt_operation(&self, op: BeltOp, a: Noun, b: Noun) -> Result<u64, Fault> {
+        let [x, y, modulus] = [a.bits(), b.bits(), FIELD_MODULUS].map(u128::from);
+        Ok(match op {
+            BeltOp::Unbox => self.heap.as_u64(a).unwrap_or(u64::MAX),
+            BeltOp::Box => self.heap.atom(a.bits())?.bits(),
+            BeltOp::Add => ((x + y) % modulus) as u64,
+            BeltOp::Sub => ((x + modulus - y) % modulus) as u64,
+            BeltOp::Mul => (x * y % modulus) as u64,
+        })
     }
 
     #[inline(never)]

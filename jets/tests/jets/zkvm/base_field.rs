@@ -14,6 +14,7 @@ fn arithmetic_is_that_of_residues() {
         check("bmul", &args, mul(a, b));
         check("bpow", &args, pow(a, b));
         check("bneg", &args[..1], (P - a) % P);
+        check("based", &args[..1], 0);
         if b != 0 {
             check("binv", &args[1..], pow(b, P - 2));
             check("bdiv", &args, mul(a, pow(b, P - 2)));
@@ -31,6 +32,9 @@ fn what_is_outside_the_field_is_left_to_the_hoon() {
     for name in ["bneg", "binv", "bpow", "ordered-root"] {
         bench.check_needs_belt(name, &[one, one], 0);
     }
+    bench.expect("based", &["0xffff.ffff.0000.0001"], "1");
+    bench.expect("based", &["0x1.0000.0000.0000.0000"], "1");
+    bench.expect("based", &["[0 0]"], "declines");
     bench.expect("binv", &["0"], "declines");
     bench.expect("bdiv", &["1", "0"], "declines");
 }
