@@ -3,6 +3,8 @@
 mod belt;
 mod felt;
 mod field;
+pub mod merkle;
+pub mod tip5;
 mod tuning;
 
 pub use belt::Belt;

@@ -1,0 +1,121 @@
+//! The Tip5 permutation with seven rounds, and the hashes that Nockchain builds on it.
+
+mod constants;
+mod scalar;
+mod sponge;
+
+use std::array;
+use std::cmp::Ordering;
+
+pub use sponge::Sponge;
+
+use crate::{Belt, Field, Tuning};
+
+/// The elements in the state.
+pub const WIDTH: usize = 16;
+/// How many of them take input, and give output.
+pub const RATE: usize = 10;
+const ROUNDS: usize = 7;
+
+/// What is permuted. Its elements are in Montgomery form.
+pub type State = [Belt; WIDTH];
+
+/// 2^64, which is one in Montgomery form.
+const RADIX: Belt = Belt::reduce(1 << 64);
+
+/// `x` times 2^64.
+#[inline(always)]
+pub fn to_montgomery(x: Belt) -> Belt {
+    x * RADIX
+}
+
+/// `x` over 2^64. That is -2^32 times `x`, since 2^96 is -1.
+#[inline(always)]
+pub fn from_montgomery(x: Belt) -> Belt {
+    -Belt::reduce(u128::from(x.get()) << 32)
+}
+
+/// A hash. Digests are ordered as numbers whose digits these are, the least significant first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Digest(pub [Belt; Digest::LEN]);
+
+impl Digest {
+    /// The elements in a digest.
+    pub const LEN: usize = 5;
+
+    #[inline(always)]
+    fn of(state: &State) -> Digest {
+        Digest(array::from_fn(|at| from_montgomery(state[at])))
+    }
+}
+
+impl Ord for Digest {
+    #[inline]
+    fn cmp(&self, other: &Digest) -> Ordering {
+        self.0.iter().rev().cmp(other.0.iter().rev())
+    }
+}
+
+impl PartialOrd for Digest {
+    #[inline]
+    fn partial_cmp(&self, other: &Digest) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// The hash functions, on the fastest permutation that a [`Tuning`] allows.
+#[derive(Clone, Copy, Debug)]
+pub struct Tip5 {
+    permute: fn(&mut State),
+}
+
+impl Tip5 {
+    /// The functions for `tuning`.
+    #[inline]
+    pub fn new(_tuning: Tuning) -> Tip5 {
+        Tip5 { permute: scalar::permute }
+    }
+
+    /// Applies the permutation.
+    #[inline]
+    pub fn permute(self, state: &mut State) {
+        (self.permute)(state)
+    }
+
+    /// The hash of exactly ten elements.
+    pub fn hash_10(self, input: &[Belt; RATE]) -> Digest {
+        let mut state = array::from_fn(|at| input.get(at).map_or(RADIX, |&x| to_montgomery(x)));
+        self.permute(&mut state);
+        Digest::of(&state)
+    }
+
+    /// The hash of two digests, as in a Merkle tree.
+    #[inline]
+    pub fn hash_pair(self, left: Digest, right: Digest) -> Digest {
+        self.hash_10(&array::from_fn(|at| [left, right][at / Digest::LEN].0[at % Digest::LEN]))
+    }
+
+    /// The hash of any number of elements.
+    pub fn hash_varlen(self, input: &[Belt]) -> Digest {
+        let mut sponge = Sponge::new(self);
+        sponge.absorb(input);
+        sponge.digest()
+    }
+
+    /// The hash of a tree that is one leaf.
+    pub fn hash_leaf(self, leaf: Belt) -> Digest {
+        self.hash_varlen(&[Belt::ONE, leaf])
+    }
+
+    /// The hash of an array whose items have `step` elements each, as a `%mary` is hashed.
+    pub fn hash_array(self, step: usize, elements: &[Belt]) -> Digest {
+        let [step, len] = self.array_header(step, elements.len() / step);
+        self.hash_pair(step, self.hash_pair(len, self.hash_varlen(elements)))
+    }
+
+    /// The digests that tell the shape of an array.
+    pub fn array_header(self, step: usize, len: usize) -> [Digest; 2] {
+        [step, len].map(|count| self.hash_leaf(Belt::wrapping(count as u64)))
+    }
+}
