@@ -3,6 +3,7 @@
 mod belt;
 mod felt;
 mod field;
+pub mod lanes;
 pub mod merkle;
 pub mod tip5;
 mod tuning;
