@@ -62,7 +62,7 @@ impl<L: Lanes> Add for Belts<L> {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        self - Belts(L::splat(Belt::MODULUS).sub(other.0))
+        self.sub(Belts(L::splat(Belt::MODULUS).sub(other.0)))
     }
 }
 

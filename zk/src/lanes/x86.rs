@@ -6,8 +6,6 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{cast, cast_slice, pod_read_unaligned};
-
 use super::portable::Word;
 use super::{Kernel, Lanes};
 use crate::Vectors;
@@ -56,13 +54,14 @@ macro_rules! transfers {
     () => {
         #[inline(always)]
         fn load(words: &[u64]) -> Self {
-            Self(pod_read_unaligned(cast_slice(&words[..Self::WIDTH])))
+            // SAFETY: the slice is as large as a vector, and any bits are one.
+            Self(unsafe { std::ptr::read_unaligned(words[..Self::WIDTH].as_ptr().cast()) })
         }
 
         #[inline(always)]
         fn store(self, words: &mut [u64]) {
-            *words.first_chunk_mut().expect("room for a vector") =
-                cast::<_, [u64; Self::WIDTH]>(self.0);
+            // SAFETY: the slice is as large as a vector, and any bits are words.
+            unsafe { std::ptr::write_unaligned(words[..Self::WIDTH].as_mut_ptr().cast(), self.0) }
         }
     };
 }
@@ -114,7 +113,7 @@ struct Avx512(__m512i);
 impl Avx512 {
     intrinsics! {
         fn pick(self, other: Self, lanes: [u64; 8]) -> Self {
-            Self(_mm512_permutex2var_epi64(self.0, cast(lanes), other.0))
+            Self(_mm512_permutex2var_epi64(self.0, Self::load(&lanes).0, other.0))
         }
     }
 }
@@ -142,7 +141,7 @@ impl Lanes for Avx512 {
         }
 
         fn substitute(self, table: &[u8; 256]) -> Self {
-            let [first, second, third, fourth]: [__m512i; 4] = cast(*table);
+            let [first, second, third, fourth]: [__m512i; 4] = std::mem::transmute(*table);
             let low = _mm512_permutex2var_epi8(first, self.0, second);
             let high = _mm512_permutex2var_epi8(third, self.0, fourth);
             Self(_mm512_mask_blend_epi8(_mm512_movepi8_mask(self.0), low, high))
