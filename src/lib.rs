@@ -32,7 +32,8 @@ pub use fletch_compiler::build::{
 pub use fletch_kernel::{
     Crash, Frame, Kernel, Poke, Poked, Reaction, Trace, evaluate, files, kick, perform, slam,
 };
-pub use fletch_noun::{Heap, Noun};
+pub use fletch_noun::{CueError, Heap, Noun, ParseError, Printed};
+pub use fletch_value::{FromValue, ShapeError, Value};
 pub use fletch_vm::{Engine, Fault, Interrupter, Stats, Vm};
 pub use hoonc::{Hoonc, Prelude};
 pub use program::{Program, parse_noun};
