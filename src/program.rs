@@ -38,6 +38,14 @@ impl Program {
         Program { path: path.into(), contents: Contents::Jam(jam) }
     }
 
+    /// The same noun as [`Program::load`] gives, for one that is about to be run.
+    pub fn load_code(&self, heap: &Heap) -> Result<Noun, Error> {
+        match &self.contents {
+            Contents::Jam(jam) => heap.cue_code(jam).map_err(|why| blame(&self.path, why)),
+            Contents::Text(_) => self.load(heap),
+        }
+    }
+
     /// The noun. In text, `@FILE` is a jam, found from the directory of the text.
     pub fn load(&self, heap: &Heap) -> Result<Noun, Error> {
         let text = match &self.contents {
@@ -63,9 +71,13 @@ pub fn parse_noun(heap: &Heap, text: &str) -> Result<Noun, ParseError> {
 }
 
 pub(crate) fn cue(heap: &Heap, path: &Path, jam: &[u8]) -> Result<Noun, Error> {
-    heap.cue(jam).map_err(|error| match error {
+    heap.cue(jam).map_err(|why| blame(path, why))
+}
+
+fn blame(path: &Path, error: CueError) -> Error {
+    match error {
         CueError::OutOfMemory(_) | CueError::Empty => Error::invalid(path, error),
         _ if has_extension(path, "jam") => Error::invalid(path, error),
         _ => Error::invalid(path, format!("{error} (its name made it be read as a jam)")),
-    })
+    }
 }

@@ -4,6 +4,9 @@
 use crate::layout::{CELL_BYTES, CELL_TAG};
 use crate::{Heap, Noun, OutOfMemory};
 
+/// A jam of this many bytes fits the code space, even at four bits a cell.
+const LARGEST_CODE: usize = 32 << 20;
+
 /// Why some bytes are not a jam. Positions count bits from the start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CueError {
@@ -32,14 +35,23 @@ impl Heap {
     pub fn cue(&self, jam: &[u8]) -> Result<Noun, CueError> {
         let mark = self.mark();
         // After an error, no handle to anything above the mark is left.
-        self.decode(jam).inspect_err(|_| self.header().top.set(mark.0))
+        self.decode(jam, OnStack(self)).inspect_err(|_| self.header().top.set(mark.0))
     }
 
-    fn decode(&self, jam: &[u8]) -> Result<Noun, CueError> {
+    /// The same, for a program, which running would intern anyway. Unless it is too large to be all
+    /// code, it goes straight to the code space, where it stays even after an error.
+    pub fn cue_code(&self, jam: &[u8]) -> Result<Noun, CueError> {
+        if jam.len() > LARGEST_CODE {
+            return self.cue(jam);
+        }
+        self.decode(jam, InCodeSpace { heap: self, cells: Vec::new() })
+    }
+
+    fn decode(&self, jam: &[u8], space: impl Space) -> Result<Noun, CueError> {
         let last = jam.iter().rposition(|&byte| byte != 0).ok_or(CueError::Empty)?;
         let bits = Bits { bytes: jam, len: jam.len() as u64 * 8 };
-        let mut seen = Seen::new(self, bits);
-        // Each unfinished cell's offset, and its head once that is known.
+        let mut seen = Seen::new(space, bits);
+        // Each unfinished cell's place, and its head once that is known.
         let mut open: Vec<(u64, Noun)> = Vec::new();
         let mut at = 0;
         loop {
@@ -50,10 +62,7 @@ impl Heap {
             let window = bits.glimpse(start);
             let mut noun = if window & 3 == 1 {
                 seen.mark(start);
-                let offset = self.allocate(CELL_BYTES)?;
-                // SAFETY: just allocated. No handle to it gets out until it is written again.
-                unsafe { self.write_cell(offset, 0, Noun::NONE, Noun::NONE) };
-                self.push_scratch(&mut open, (offset, Noun::NONE))?;
+                self.push_scratch(&mut open, (seen.space.open()?, Noun::NONE))?;
                 at += 2;
                 continue;
             } else if window & 1 == 0 {
@@ -63,7 +72,7 @@ impl Heap {
                 match number {
                     Number::Short(value) => Noun::direct(value),
                     Number::Long { from } => {
-                        let atom = self.cue_long_atom(bits, from, at - from)?;
+                        let atom = seen.space.atom(|| self.cue_long_atom(bits, from, at - from))?;
                         self.push_scratch(&mut seen.long_atoms, (start, atom))?;
                         atom
                     }
@@ -77,9 +86,9 @@ impl Heap {
             loop {
                 match open.last_mut() {
                     Some((_, head @ Noun::NONE)) => break *head = noun,
-                    Some(&mut (offset, head)) => {
-                        // SAFETY: this is the room that was allocated when the cell was opened.
-                        noun = unsafe { self.write_cell(offset, 0, head, noun) };
+                    Some(&mut (place, head)) => {
+                        // SAFETY: the place is from `open`.
+                        noun = unsafe { seen.space.close(place, head, noun)? };
                         open.pop();
                     }
                     None if at > last as u64 * 8 + u64::from(jam[last].ilog2()) => return Ok(noun),
@@ -98,6 +107,101 @@ impl Heap {
                 };
             }
         })
+    }
+}
+
+/// Where the nouns go. A cell is given a place as it starts, and the places of cells lie in a row
+/// unless a long atom comes between.
+trait Space {
+    /// The distance between places.
+    const STRIDE: u64;
+
+    fn next_place(&self) -> u64;
+
+    fn open(&mut self) -> Result<u64, OutOfMemory>;
+
+    /// # Safety
+    /// `place` must be from [`Space::open`].
+    unsafe fn close(&mut self, place: u64, head: Noun, tail: Noun) -> Result<Noun, OutOfMemory>;
+
+    /// The cell at `place`, if it has been closed.
+    fn get(&self, place: u64) -> Option<Noun>;
+
+    /// The atom that `build` leaves on the stack.
+    fn atom(&self, build: impl FnOnce() -> Result<Noun, OutOfMemory>) -> Result<Noun, OutOfMemory>;
+}
+
+/// A place is the cell's offset.
+struct OnStack<'heap>(&'heap Heap);
+
+impl Space for OnStack<'_> {
+    const STRIDE: u64 = CELL_BYTES;
+
+    #[inline(always)]
+    fn next_place(&self) -> u64 {
+        self.0.mark().0
+    }
+
+    #[inline(always)]
+    fn open(&mut self) -> Result<u64, OutOfMemory> {
+        let offset = self.0.allocate(CELL_BYTES)?;
+        // SAFETY: just allocated. No handle to it gets out until it is written again.
+        unsafe { self.0.write_cell(offset, 0, Noun::NONE, Noun::NONE) };
+        Ok(offset)
+    }
+
+    #[inline(always)]
+    unsafe fn close(&mut self, offset: u64, head: Noun, tail: Noun) -> Result<Noun, OutOfMemory> {
+        // SAFETY: this is the room that was allocated when the cell was opened.
+        Ok(unsafe { self.0.write_cell(offset, 0, head, tail) })
+    }
+
+    #[inline(always)]
+    fn get(&self, offset: u64) -> Option<Noun> {
+        Some(Noun(offset | CELL_TAG)).filter(|&cell| self.0.head(cell) != Some(Noun::NONE))
+    }
+
+    fn atom(&self, build: impl FnOnce() -> Result<Noun, OutOfMemory>) -> Result<Noun, OutOfMemory> {
+        build()
+    }
+}
+
+/// A place is an index into `cells`, which holds 0 until the cell is closed.
+struct InCodeSpace<'heap> {
+    heap: &'heap Heap,
+    cells: Vec<u32>,
+}
+
+impl Space for InCodeSpace<'_> {
+    const STRIDE: u64 = 1;
+
+    #[inline(always)]
+    fn next_place(&self) -> u64 {
+        self.cells.len() as u64
+    }
+
+    #[inline(always)]
+    fn open(&mut self) -> Result<u64, OutOfMemory> {
+        self.heap.push_scratch(&mut self.cells, 0).map(|()| self.next_place() - 1)
+    }
+
+    #[inline(always)]
+    unsafe fn close(&mut self, index: u64, head: Noun, tail: Noun) -> Result<Noun, OutOfMemory> {
+        let cell = self.heap.intern_cell(head, tail)?;
+        self.cells[index as usize] = cell.0 as u32;
+        Ok(cell)
+    }
+
+    #[inline(always)]
+    fn get(&self, index: u64) -> Option<Noun> {
+        Some(Noun(self.cells[index as usize].into())).filter(|cell| cell.is_cell())
+    }
+
+    fn atom(&self, build: impl FnOnce() -> Result<Noun, OutOfMemory>) -> Result<Noun, OutOfMemory> {
+        let mark = self.heap.mark();
+        let atom = self.heap.intern(build()?);
+        self.heap.header().top.set(mark.0);
+        atom
     }
 }
 
@@ -189,11 +293,11 @@ fn length(zeros: u64, rest: u64) -> (u64, u64) {
 
 /// The nouns that a back-reference may name, found by position without hashing.
 ///
-/// Cells are allocated as they start, and a long atom is the last noun to start in its block, so the
-/// cells of a block lie in a row. A cell starts with a 1 and an atom with a 0, so the marks and the
+/// A long atom is the last noun to start in its block, so the places of the block's cells lie in a
+/// row. A cell starts with a 1 and an atom with a 0, so the marks and the
 /// input together tell which of them is meant. Short atoms are simply read again.
-struct Seen<'a> {
-    heap: &'a Heap,
+struct Seen<'a, S> {
+    space: S,
     bits: Bits<'a>,
     blocks: Vec<Block>,
     long_atoms: Vec<(u64, Noun)>,
@@ -206,10 +310,10 @@ struct Block {
     first_cell: u64,
 }
 
-impl<'a> Seen<'a> {
-    fn new(heap: &'a Heap, bits: Bits<'a>) -> Self {
+impl<'a, S: Space> Seen<'a, S> {
+    fn new(space: S, bits: Bits<'a>) -> Self {
         let blocks = Vec::with_capacity(bits.len.div_ceil(64) as usize);
-        Seen { heap, bits, blocks, long_atoms: Vec::new() }
+        Seen { space, bits, blocks, long_atoms: Vec::new() }
     }
 
     /// Notes that the next noun to be allocated starts at `at`, past all earlier marks.
@@ -217,7 +321,7 @@ impl<'a> Seen<'a> {
     fn mark(&mut self, at: u64) {
         let index = (at / 64) as usize;
         while self.blocks.len() <= index {
-            self.blocks.push(Block { starts: 0, first_cell: self.heap.mark().0 });
+            self.blocks.push(Block { starts: 0, first_cell: self.space.next_place() });
         }
         self.blocks[index].starts |= 1 << (at % 64);
     }
@@ -230,8 +334,7 @@ impl<'a> Seen<'a> {
         let cell_starts = block.starts & self.bits.glimpse(at & !63);
         if cell_starts & bit != 0 {
             let earlier = u64::from((cell_starts & (bit - 1)).count_ones());
-            let cell = Noun((block.first_cell + earlier * CELL_BYTES) | CELL_TAG);
-            return (self.heap.head(cell) != Some(Noun::NONE)).then_some(cell);
+            return self.space.get(block.first_cell + earlier * S::STRIDE);
         }
         match self.bits.number(at, 1, self.bits.glimpse(at)).ok()?.0 {
             Number::Short(value) => Some(Noun::direct(value)),

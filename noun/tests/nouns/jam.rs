@@ -81,6 +81,7 @@ fn jam_is_the_plain_one_and_cue_undoes_it() {
         let exact = &bytes[..plain.bits.len().div_ceil(8)];
         for bytes in [exact, &[exact, &[0; 21]].concat()] {
             assert!(heap.equal(heap.cue(bytes).unwrap(), noun), "{}", heap.print(noun, 400));
+            assert_eq!(heap.cue_code(bytes), Ok(heap.intern(noun).unwrap()));
         }
     }
 }
@@ -135,6 +136,7 @@ fn corrupt_jams_give_an_error_or_a_small_noun() {
         bytes[at] ^= rng.u8(1..);
         let before = heap.collector_stats().allocated_bytes;
         let cued = heap.cue(&bytes);
+        assert_eq!(heap.cue_code(&bytes), cued.map(|noun| heap.intern(noun).unwrap()));
         assert!(heap.collector_stats().allocated_bytes - before <= 48 * bytes.len() as u64);
         if let Ok(noun) = cued {
             assert!(heap.equal(heap.cue(&jam_bytes(&heap, noun)).unwrap(), noun));

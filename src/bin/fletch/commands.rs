@@ -20,7 +20,7 @@ pub struct Job {
 impl Job {
     pub fn load(heap: &Heap, program: &Program, arg: Option<&str>) -> Result<Job, Stop> {
         let sample = arg.map(|text| argument(heap, "--arg", text)).transpose()?;
-        Ok(Job { trap: program.load(heap)?, sample })
+        Ok(Job { trap: program.load_code(heap)?, sample })
     }
 
     pub fn run(self, vm: &mut Vm) -> Result<Noun, Stop> {
@@ -59,7 +59,7 @@ pub fn hoonc(session: &mut Session, args: &args::Hoonc) -> Result<(), Stop> {
 pub fn peek(session: &mut Session, args: &args::Peek) -> Result<(), Stop> {
     let program = session.program(&args.kernel, Mode::Standard, &args.compiling)?;
     let vm = session.vm()?;
-    let (path, trap) = (argument(vm.heap(), "PATH", &args.path)?, program.load(vm.heap())?);
+    let (path, trap) = (argument(vm.heap(), "PATH", &args.path)?, program.load_code(vm.heap())?);
     let answer = Kernel::boot(vm, trap)?.peek(path)?;
     deliver(vm.heap(), answer, None)
 }
