@@ -43,6 +43,12 @@ impl Belt {
         bytemuck::checked::try_cast_slice(words).ok()
     }
 
+    /// The same, to be changed.
+    #[inline]
+    pub fn from_words_mut(words: &mut [u64]) -> Option<&mut [Belt]> {
+        bytemuck::checked::try_cast_slice_mut(words).ok()
+    }
+
     /// The values of `belts`.
     #[inline]
     pub fn as_words(belts: &[Belt]) -> &[u64] {
@@ -81,6 +87,27 @@ impl Belt {
 impl Field for Belt {
     const ZERO: Belt = Belt(0);
     const ONE: Belt = Belt(1);
+    const DEGREE: usize = 1;
+
+    #[inline(always)]
+    fn from_belts(belts: &[Belt]) -> &[Belt] {
+        belts
+    }
+
+    #[inline(always)]
+    fn from_belts_mut(belts: &mut [Belt]) -> &mut [Belt] {
+        belts
+    }
+
+    #[inline(always)]
+    fn as_belts(elements: &[Belt]) -> &[Belt] {
+        elements
+    }
+
+    #[inline(always)]
+    fn as_belts_mut(elements: &mut [Belt]) -> &mut [Belt] {
+        elements
+    }
 
     /// The power p - 2, which in binary is 31 ones, a zero and 32 ones.
     fn inverse(self) -> Option<Belt> {

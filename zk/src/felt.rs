@@ -3,16 +3,39 @@
 use std::array;
 use std::ops::{Add, Mul, Neg, Sub};
 
+use bytemuck::TransparentWrapper;
+
 use crate::{Belt, Field};
 
 /// An element of the extension field: its coefficients, the constant first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, TransparentWrapper)]
 #[repr(transparent)]
 pub struct Felt(pub [Belt; 3]);
 
 impl Field for Felt {
     const ZERO: Felt = Felt([Belt::ZERO; 3]);
     const ONE: Felt = Felt([Belt::ONE, Belt::ZERO, Belt::ZERO]);
+    const DEGREE: usize = 3;
+
+    #[inline(always)]
+    fn from_belts(belts: &[Belt]) -> &[Felt] {
+        Felt::wrap_slice(belts.as_chunks().0)
+    }
+
+    #[inline(always)]
+    fn from_belts_mut(belts: &mut [Belt]) -> &mut [Felt] {
+        Felt::wrap_slice_mut(belts.as_chunks_mut().0)
+    }
+
+    #[inline(always)]
+    fn as_belts(elements: &[Felt]) -> &[Belt] {
+        Felt::peel_slice(elements).as_flattened()
+    }
+
+    #[inline(always)]
+    fn as_belts_mut(elements: &mut [Felt]) -> &mut [Belt] {
+        Felt::peel_slice_mut(elements).as_flattened_mut()
+    }
 
     /// Cramer's rule, on the matrix that multiplies by this element.
     fn inverse(self) -> Option<Felt> {

@@ -5,6 +5,9 @@ mod felt;
 mod field;
 pub mod lanes;
 pub mod merkle;
+pub mod ntt;
+pub mod poly;
+pub mod slices;
 pub mod tip5;
 mod tuning;
 

@@ -8,7 +8,7 @@
 use fletch_noun::{Heap, Noun};
 use fletch_vm::JetResult;
 use fletch_vm::Refusal::{self, Decline};
-use fletch_zk::{Belt, Felt};
+use fletch_zk::{Belt, Felt, Field};
 
 use crate::operands::{direct, pair};
 
@@ -66,4 +66,50 @@ pub fn bpoly(heap: &Heap, bpoly: Noun) -> Result<&[Belt], Refusal> {
 /// The `$bpoly` with these coefficients.
 pub fn bpoly_noun(heap: &Heap, belts: &[Belt]) -> JetResult {
     Ok(heap.cons(Noun::direct(belts.len() as u64), pack(heap, belts)?)?)
+}
+
+/// The coefficients of an `$fpoly`. There may be none.
+#[inline]
+pub fn fpoly(heap: &Heap, fpoly: Noun) -> Result<&[Felt], Refusal> {
+    let (len, data) = pair(heap, fpoly)?;
+    unpack(heap, data, direct(len)?.saturating_mul(3)).map(Felt::from_belts)
+}
+
+/// The atom that packs `len` elements, which start as zeros and which `fill` writes in place.
+pub fn pack_with(heap: &Heap, len: usize, fill: impl FnOnce(&mut [Belt])) -> JetResult {
+    Ok(heap.build_atom(len.saturating_add(1), |words| {
+        fill(Belt::from_words_mut(&mut words[..len]).expect("zero is in the field"));
+        words[len] = 1;
+    })?)
+}
+
+/// The `$bpoly` or `$fpoly` of `len` coefficients, which start as zeros and which `fill` writes.
+pub fn poly_with<F: Field>(heap: &Heap, len: usize, fill: impl FnOnce(&mut [F])) -> JetResult {
+    let size = len.saturating_mul(F::DEGREE);
+    let data = pack_with(heap, size, |belts| fill(F::from_belts_mut(belts)))?;
+    Ok(heap.cons(Noun::direct(len as u64), data)?)
+}
+
+/// The `$bpoly` or `$fpoly` with these coefficients.
+pub fn poly_noun<F: Field>(heap: &Heap, coefficients: &[F]) -> JetResult {
+    Ok(heap.cons(Noun::direct(coefficients.len() as u64), pack(heap, F::as_belts(coefficients))?)?)
+}
+
+/// The step of a `$mary`, which is not zero, and the elements of all its rows.
+pub fn mary(heap: &Heap, mary: Noun) -> Result<(usize, &[Belt]), Refusal> {
+    let [step, len, data] = heap.fields(mary).ok_or(Decline)?;
+    let (step, len) = (direct(step)?, direct(len)?);
+    let belts = unpack(heap, data, step.saturating_mul(len))?;
+    (step != 0).then_some((step as usize, belts)).ok_or(Decline)
+}
+
+/// The `$mary` of `len` rows of `step` elements, which start as zeros and which `fill` writes.
+pub fn mary_with(
+    heap: &Heap,
+    step: usize,
+    len: usize,
+    fill: impl FnOnce(&mut [Belt]),
+) -> JetResult {
+    let data = pack_with(heap, step.saturating_mul(len), fill)?;
+    Ok(heap.tuple(&[Noun::direct(step as u64), Noun::direct(len as u64), data])?)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use super::{LOW_HALF, Lanes};
+use super::{LOW_HALF, Lanes, MAX_WIDTH};
 use crate::{Belt, Felt};
 
 /// A base field element in each lane, always below the modulus.
@@ -28,6 +28,28 @@ impl<L: Lanes> Belts<L> {
     pub fn store(self, belts: &mut [Belt]) {
         // SAFETY: a belt is a transparent `u64`, and these words are below the modulus.
         self.0.store(unsafe { &mut *(std::ptr::from_mut(belts) as *mut [u64]) });
+    }
+
+    /// As many of `belts` as there are lanes for, and then zeros.
+    #[inline(always)]
+    pub fn load_some(belts: &[Belt]) -> Self {
+        if belts.len() >= L::WIDTH {
+            return Self::load(belts);
+        }
+        let mut padded = [Belt::default(); MAX_WIDTH];
+        padded[..belts.len()].copy_from_slice(belts);
+        Self::load(&padded)
+    }
+
+    /// Overwrites as many of `belts` as there are lanes for.
+    #[inline(always)]
+    pub fn store_some(self, belts: &mut [Belt]) {
+        if belts.len() >= L::WIDTH {
+            return self.store(belts);
+        }
+        let mut padded = [Belt::default(); MAX_WIDTH];
+        self.store(&mut padded);
+        belts.copy_from_slice(&padded[..belts.len()]);
     }
 
     /// The residues of `words`.
