@@ -4,10 +4,12 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use fletch_compiler::build;
-use fletch_kernel::Crash;
 use fletch_kernel::files::FileError;
+use fletch_kernel::{Crash, KernelError};
 use fletch_noun::{OutOfMemory, ParseError};
 use fletch_vm::SetupError;
+
+use crate::settings::with_compiler_switches;
 
 /// Any failure, with a message fit to show.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +20,9 @@ pub enum Error {
     /// A computation gave no product.
     #[error(transparent)]
     Crash(#[from] Crash),
+    /// A kernel could not be started, upgraded, imported or kept on disk.
+    #[error(transparent)]
+    Kernel(KernelError),
     /// Some text is not a noun.
     #[error(transparent)]
     Parse(#[from] ParseError),
@@ -59,6 +64,16 @@ impl From<build::Error> for Error {
             build::Error::Setup(error) => Error::Setup(error),
             build::Error::Rejected(report) => Error::Hoon(report),
             build::Error::Io(error) => Error::System(error),
+        }
+    }
+}
+
+impl From<KernelError> for Error {
+    fn from(error: KernelError) -> Error {
+        match error {
+            KernelError::Crash(crash) => Error::Crash(crash),
+            KernelError::Setup(error) => Error::Setup(with_compiler_switches(error)),
+            error => Error::Kernel(error),
         }
     }
 }

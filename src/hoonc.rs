@@ -1,6 +1,6 @@
 //! Building Hoon by running Nockchain's own compiler kernel.
 
-use fletch_kernel::{Crash, ExportedState, Frame, Kernel, Poke, Trace, files};
+use fletch_kernel::{Core, Crash, ExportedState, Frame, Poke, Trace, files};
 use fletch_noun::{Heap, Noun};
 use fletch_vm::{Fault, Vm};
 
@@ -18,24 +18,28 @@ pub enum Prelude {
 }
 
 /// The compiler kernel, ready to build.
-pub struct Hoonc<'vm>(Kernel<'vm>);
+pub struct Hoonc<'vm> {
+    vm: &'vm mut Vm,
+    core: Core,
+}
 
 impl<'vm> Hoonc<'vm> {
     /// Boots the compiler of `checkout`.
     pub fn boot(vm: &'vm mut Vm, checkout: &Checkout, prelude: Prelude) -> Result<Self, Error> {
         let path = checkout.compiler();
         let trap = cue(vm.heap(), &path, &files::read(&path)?)?;
-        let mut hoonc = Hoonc(Kernel::boot(vm, trap)?);
+        let mut hoonc = Hoonc { core: Core::boot(vm, trap)?, vm };
         match prelude {
             Prelude::Prewarmed => {
                 let path = checkout.prewarm();
                 let file = files::read(&path)?;
-                let saved = ExportedState::read(&file).map_err(|why| Error::invalid(&path, why))?;
-                let state = cue(hoonc.0.heap(), &path, saved.jam)?;
-                hoonc.0.load(state, saved.event)?;
+                let invalid = |why| Error::invalid(&path, why);
+                let saved = ExportedState::read(&file).map_err(invalid)?;
+                let state = saved.state(hoonc.vm.heap()).map_err(invalid)?;
+                hoonc.core = hoonc.core.load(hoonc.vm, state, saved.event)?;
             }
             Prelude::FromText => {
-                let heap = hoonc.0.heap();
+                let heap = hoonc.vm.heap();
                 let text = heap.atom_from_bytes(&read_hoon(&checkout.prelude())?)?;
                 hoonc.poke(heap.cons(Noun::term("boot"), text)?)?;
             }
@@ -51,7 +55,7 @@ impl<'vm> Hoonc<'vm> {
         if matches!(mode, Mode::Dynock | Mode::DynockTyped) {
             return Err(Error::invalid(sources.entry_key.as_ref(), "hoonc has no dynock modes"));
         }
-        let heap = self.0.heap();
+        let heap = self.vm.heap();
         let mut others = Noun::ZERO;
         for (key, contents) in &sources.others {
             let key = heap.atom_from_bytes(key.as_bytes())?;
@@ -66,21 +70,24 @@ impl<'vm> Hoonc<'vm> {
             Noun::term("out.jam"),
         ])?;
         let effects = self.poke(cause)?;
-        let heap = self.0.heap();
+        let heap = self.vm.heap();
         let jam = heap.items(effects).find_map(|effect| written(heap, effect));
         jam.ok_or(Error::Rejected(Trace::default()))
     }
 
     fn poke(&mut self, cause: Noun) -> Result<Noun, Error> {
-        let wire = Poke::wire(self.0.heap(), "one-punch", &[])?;
-        self.0.attempt(Poke { wire, cause }).map_err(|crash| match crash {
-            // A syntax error or a missing import. Places inside the compiler would only bury it.
-            Crash { fault: Fault::Exit, mut trace } => {
-                trace.0.retain(|frame| matches!(frame, Frame::Message(_)));
-                Error::Rejected(trace)
-            }
-            crash => crash.into(),
-        })
+        let wire = Poke::wire(self.vm.heap(), "one-punch", &[])?;
+        let step =
+            self.core.poke(self.vm, Poke::new(wire, cause)).map_err(|crash| match crash {
+                // A syntax error or a missing import. Places inside the compiler would only bury it.
+                Crash { fault: Fault::Exit, mut trace } => {
+                    trace.0.retain(|frame| matches!(frame, Frame::Message(_)));
+                    Error::Rejected(trace)
+                }
+                crash => crash.into(),
+            })?;
+        self.core = step.next;
+        Ok(step.effects)
     }
 }
 

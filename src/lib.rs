@@ -30,7 +30,8 @@ pub use fletch_compiler::build::{
     Artifact, Cache, Entry, Mode, Progress, Step, Toolchain, Tree, Usage,
 };
 pub use fletch_kernel::{
-    Crash, Frame, Kernel, Poke, Poked, Reaction, Trace, evaluate, files, kick, perform, slam,
+    Crash, Frame, Kernel, KernelError, Poke, Poked, Reaction, Setup, Trace, evaluate, files, kick,
+    perform, slam,
 };
 pub use fletch_noun::{CueError, Heap, Noun, ParseError, Printed};
 pub use fletch_value::{FromValue, ShapeError, Value};

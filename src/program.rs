@@ -1,9 +1,10 @@
 //! Nouns from files.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use fletch_kernel::files;
-use fletch_noun::{CueError, Heap, Noun, ParseError};
+use fletch_kernel::{KernelError, files};
+use fletch_noun::{Budget, CueError, Heap, Noun, ParseError};
 
 use crate::Error;
 use crate::directory::has_extension;
@@ -36,6 +37,24 @@ impl Program {
     /// A jam that is already in memory. Errors are blamed on `path`.
     pub fn from_jam(path: &Path, jam: Vec<u8>) -> Program {
         Program { path: path.into(), contents: Contents::Jam(jam) }
+    }
+
+    /// Gives the noun's jam to `start`, which boots, opens or upgrades a [`Kernel`](crate::Kernel).
+    pub fn as_kernel<T>(
+        &self,
+        start: impl FnOnce(&[u8]) -> Result<T, KernelError>,
+    ) -> Result<T, Error> {
+        let jam = match &self.contents {
+            Contents::Jam(jam) => Cow::Borrowed(&jam[..]),
+            Contents::Text(_) => {
+                let heap = Heap::new(Budget::default_limit()).map_err(Error::System)?;
+                Cow::Owned(files::padded(&heap.jam(self.load(&heap)?)?))
+            }
+        };
+        start(&jam).map_err(|error| match error {
+            KernelError::Jam(error) => blame(&self.path, error),
+            error => error.into(),
+        })
     }
 
     /// The same noun as [`Program::load`] gives, for one that is about to be run.

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use fletch_compiler::{build, ut};
-use fletch_kernel::{Trace, render_tank};
+use fletch_kernel::{Setup, Trace, render_tank};
 use fletch_noun::{Heap, Noun};
 use fletch_vm::{Config, Console, Engine, SetupError, Vm};
 
@@ -26,13 +26,13 @@ pub struct Settings {
 impl Settings {
     /// A fresh VM that logs to standard error.
     pub fn vm(&self) -> Result<Vm, Error> {
-        Ok(Vm::new(self.config()).map_err(|error| match error {
-            SetupError::UnknownSwitch { name, known } => {
-                let known = compiler_switches().fold(known, |known, more| known + ", " + more);
-                SetupError::UnknownSwitch { name, known }
-            }
-            error => error,
-        })?)
+        Ok(Vm::new(self.config()).map_err(with_compiler_switches)?)
+    }
+
+    /// What a [`Kernel`](crate::Kernel) needs in order to make such VMs.
+    pub fn setup(&self) -> Setup {
+        let settings = self.clone();
+        Setup::new(move || settings.config())
     }
 
     /// What [`Settings::vm`] would use, for those who would change more.
@@ -51,6 +51,17 @@ impl Settings {
             check_jets: self.check_jets,
             ..defaults
         }
+    }
+}
+
+/// `error`, with the compiler's switches added to any list of those that there are.
+pub(crate) fn with_compiler_switches(error: SetupError) -> SetupError {
+    match error {
+        SetupError::UnknownSwitch { name, known } => {
+            let known = compiler_switches().fold(known, |known, more| known + ", " + more);
+            SetupError::UnknownSwitch { name, known }
+        }
+        error => error,
     }
 }
 

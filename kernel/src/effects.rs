@@ -65,7 +65,7 @@ impl Reaction {
             _ => return Ok(()),
         };
         let wire = Poke::wire(heap, "file", &[wire])?;
-        self.replies.push(Poke { wire, cause: heap.tuple(&[FILE, verb, answer])? });
+        self.replies.push(Poke::new(wire, heap.tuple(&[FILE, verb, answer])?));
         Ok(())
     }
 

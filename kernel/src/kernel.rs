@@ -1,72 +1,53 @@
-//! A running kernel: a core whose arms take events, and whose state is in memory.
+//! A running kernel: a core, the VM that it lives in, and its events.
+#![allow(unsafe_code)]
 
-use std::time::SystemTime;
+use std::io::{self, Write};
+use std::path::Path;
 
-use fletch_noun::{Heap, Mark, Noun, OutOfMemory};
+use fletch_noun::{Heap, Mark, Noun};
 use fletch_vm::{Fault, Vm};
 
-use crate::call::slam_arm;
-use crate::{Crash, Frame, Trace, kick};
-
-const LOAD_AXIS: u64 = 4;
-const PEEK_AXIS: u64 = 22;
-const POKE_AXIS: u64 = 23;
-const STATE_AXIS: Noun = Noun::direct(6);
+use crate::arms::broken_contract;
+use crate::{Core, Crash, ExportedState, KernelError, Poke, Setup, export};
 
 const LEAST_RECLAIMED: u64 = 256 << 10;
-
-/// The start of 1970 in the whole seconds of a Hoon date.
-const UNIX_EPOCH: u64 = 0x8000_000c_ce9e_0d80;
-
-/// An event from outside.
-#[derive(Clone, Copy, Debug)]
-pub struct Poke {
-    /// Where it comes from: see [`Poke::wire`].
-    pub wire: Noun,
-    /// What it says.
-    pub cause: Noun,
-}
-
-impl Poke {
-    /// The wire `[%poke source 1 tags... ~]`.
-    pub fn wire(heap: &Heap, source: &str, tags: &[&str]) -> Result<Noun, OutOfMemory> {
-        let mut knots =
-            vec![Noun::term("poke"), heap.atom_from_bytes(source.as_bytes())?, Noun::direct(1)];
-        for tag in tags {
-            knots.push(heap.atom_from_bytes(tag.as_bytes())?);
-        }
-        heap.list(&knots)
-    }
-}
 
 /// An event that the kernel accepted.
 #[derive(Debug)]
 pub struct Poked {
-    /// The list of effects.
+    /// The list of effects. None may be acted on until [`Kernel::sync`] has succeeded.
     pub effects: Noun,
     /// How the poke crashed, if it did. What was accepted is then the crash event.
     pub crash: Option<Crash>,
 }
 
-/// A kernel, running in a VM that it borrows.
-pub struct Kernel<'vm> {
-    vm: &'vm mut Vm,
-    core: Noun,
-    event: u64,
+/// A kernel, in memory or in a data directory.
+///
+/// A host pokes it with the events that are waiting, calls [`sync`](Kernel::sync), acts on their
+/// effects, and then calls [`reclaim`](Kernel::reclaim).
+pub struct Kernel {
+    setup: Setup,
+    vm: Vm,
+    core: Core,
+    hash: [u8; 32],
     floor: Mark,
-    /// The count of bytes ever allocated at which [`Kernel::reclaim`] next does anything.
-    reclaim_at: u64,
+    /// The count of bytes ever allocated at which the stack is next swept.
+    sweep_at: u64,
+    stopped: Option<String>,
 }
 
-impl<'vm> Kernel<'vm> {
-    /// Starts, at event 0, the kernel that `trap` makes.
-    pub fn boot(vm: &'vm mut Vm, trap: Noun) -> Result<Self, Crash> {
-        let core = kick(vm, trap)?;
-        if vm.heap().slot(core, Noun::direct(POKE_AXIS)).is_none() {
-            return Err(broken_contract("the trap's product is not a kernel: it has no poke arm"));
-        }
-        let reclaim_at = vm.heap().collector_stats().allocated_bytes + LEAST_RECLAIMED;
-        Ok(Kernel { floor: vm.heap().mark(), vm, core, event: 0, reclaim_at })
+impl Kernel {
+    /// Starts, in memory and at event 0, the kernel whose jammed trap is `jam`.
+    pub fn boot(setup: Setup, jam: &[u8]) -> Result<Kernel, KernelError> {
+        let (vm, core) = start(&setup, jam)?;
+        let (floor, hash) = (vm.heap().mark(), blake3::hash(jam).into());
+        Ok(Kernel { setup, vm, core, hash, floor, sweep_at: 0, stopped: None })
+    }
+
+    /// Resumes the kernel in the data `directory`. If `jam` is another kernel, it is upgraded to
+    /// that one; and if the directory is missing or empty, `jam` starts there.
+    pub fn open(_: Setup, _jam: Option<&[u8]>, _directory: &Path) -> Result<Kernel, KernelError> {
+        Err(KernelError::Storage(io::Error::other("data directories are not supported yet")))
     }
 
     /// The heap that holds the kernel, its causes and its effects.
@@ -74,110 +55,139 @@ impl<'vm> Kernel<'vm> {
         self.vm.heap()
     }
 
+    /// The VM that it runs in.
+    pub fn vm(&self) -> &Vm {
+        &self.vm
+    }
+
     /// The number of the last event accepted.
     pub fn event(&self) -> u64 {
-        self.event
+        self.core.event
+    }
+
+    /// The BLAKE3 hash of the kernel's jam.
+    pub fn hash(&self) -> [u8; 32] {
+        self.hash
     }
 
     /// The state, as `+load` takes it.
     pub fn state(&self) -> Option<Noun> {
-        self.heap().slot(self.core, STATE_AXIS)
+        self.core.state(self.heap())
     }
 
-    /// Resumes from the `state` that this or an older kernel had after `event`.
-    pub fn load(&mut self, state: Noun, event: u64) -> Result<(), Crash> {
-        self.core = slam_arm(self.vm, self.core, LOAD_AXIS, state)?;
-        self.event = event;
-        Ok(())
+    /// The kernel's answer for `path`: `~` if unknown, `[~ ~]` if empty, or else `[~ ~ value]`. It
+    /// sees every event accepted, synced or not.
+    pub fn peek(&mut self, path: Noun) -> Result<Noun, KernelError> {
+        self.check_running()?;
+        Ok(self.core.peek(&mut self.vm, path)?)
     }
 
-    /// The kernel's answer for `path`: `~` if unknown, `[~ ~]` if empty, or else `[~ ~ value]`.
-    pub fn peek(&mut self, path: Noun) -> Result<Noun, Crash> {
-        slam_arm(self.vm, self.core, PEEK_AXIS, path)
-    }
-
-    /// Applies `poke`. If that crashes, the crash event is applied in its place. That is muted,
-    /// because kernels answer it by printing the trace, which the caller is given.
+    /// Applies `poke`, and queues it for [`sync`](Kernel::sync). If it crashes, the crash event is
+    /// applied in its place.
     ///
-    /// An error means that nothing changed: the poke was interrupted, or both crashed.
-    pub fn poke(&mut self, poke: Poke) -> Result<Poked, Crash> {
-        let input = self.input(poke.cause)?;
-        let crash = match self.apply(poke.wire, input) {
-            Ok(effects) => return Ok(Poked { effects, crash: None }),
-            Err(crash) if matches!(crash.fault, Fault::Interrupted) => return Err(crash),
-            Err(crash) => crash,
+    /// An error means that nothing changed: the poke was interrupted, both crashed, or the kernel
+    /// has stopped.
+    pub fn poke(&mut self, poke: Poke) -> Result<Poked, KernelError> {
+        self.check_running()?;
+        let (step, crash) = match self.core.poke(&mut self.vm, poke) {
+            Ok(step) => (step, None),
+            Err(crash) if crash.fault == Fault::Interrupted => return Err(crash.into()),
+            Err(crash) => match self.core.report(&mut self.vm, poke, &crash) {
+                Ok(step) => (step, Some(crash)),
+                Err(second) if second.fault == Fault::Interrupted => return Err(second.into()),
+                Err(_) => return Err(crash.into()),
+            },
         };
-        match self.apply_crash(&crash, input) {
-            Ok(effects) => Ok(Poked { effects, crash: Some(crash) }),
-            Err(second) if matches!(second.fault, Fault::Interrupted) => Err(second),
-            Err(_) => Err(crash),
-        }
+        self.core = step.next;
+        Ok(Poked { effects: step.effects, crash })
     }
 
-    /// Applies `poke` and gives its effects. A crash changes nothing, and the kernel is not told.
-    pub fn attempt(&mut self, poke: Poke) -> Result<Noun, Crash> {
-        self.apply(poke.wire, self.input(poke.cause)?)
+    /// Makes every accepted event durable. No noun moves. After an error the kernel has stopped.
+    pub fn sync(&mut self) -> Result<(), KernelError> {
+        self.check_running()
     }
 
-    /// Frees what earlier events left behind, when there is enough to be worth it.
+    /// Frees what earlier events left behind, when there is enough to be worth it. After an error
+    /// the kernel has stopped.
     ///
     /// # Safety
-    /// No noun made since the kernel booted may be used afterwards. After an error, nor may the
-    /// kernel.
-    #[allow(unsafe_code)]
-    pub unsafe fn reclaim(&mut self) -> Result<(), Crash> {
+    /// No noun of [`Kernel::heap`] from before the call may be used after it.
+    pub unsafe fn reclaim(&mut self) -> Result<(), KernelError> {
+        self.check_running()?;
         let before = self.heap().collector_stats();
-        if before.allocated_bytes < self.reclaim_at {
+        if before.allocated_bytes < self.sweep_at {
             return Ok(());
         }
-        // SAFETY: the caller has given up everything above the floor but the core.
-        unsafe { self.vm.sweep(self.floor, std::slice::from_mut(&mut self.core))? };
+        let roots = std::slice::from_mut(&mut self.core.noun);
+        // SAFETY: the caller has given up everything but the core.
+        if let Err(fault) = unsafe { self.vm.sweep(self.floor, roots) } {
+            (self.core.noun, self.stopped) = (Noun::ZERO, Some(fault.to_string()));
+            return Err(fault.into());
+        }
         // Waiting until as much again is allocated makes the copying linear in the events' work.
         let live = self.heap().collector_stats().copied_bytes - before.copied_bytes;
-        self.reclaim_at = before.allocated_bytes + live.max(LEAST_RECLAIMED);
+        self.sweep_at = before.allocated_bytes + live.max(LEAST_RECLAIMED);
         Ok(())
     }
 
-    /// `[eny our now cause]`.
-    fn input(&self, cause: Noun) -> Result<Noun, Crash> {
-        let heap = self.heap();
-        let entropy = getrandom::u64().map_err(|_| broken_contract("the system has no entropy"))?;
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let fraction = (u128::from(now.subsec_millis()) << 64) / 1000;
-        let now = heap.atom_from_words(&[fraction as u64, UNIX_EPOCH + now.as_secs()])?;
-        Ok(heap.tuple(&[heap.atom(entropy)?, Noun::ZERO, now, cause])?)
+    /// Hands the state to the `+load` of the kernel `jam`, which then takes over, durably. If that
+    /// fails, the old kernel goes on.
+    ///
+    /// # Safety
+    /// As for [`Kernel::reclaim`].
+    pub unsafe fn upgrade(&mut self, jam: &[u8]) -> Result<(), KernelError> {
+        self.check_running()?;
+        let upgrade = || {
+            let state = self.jammed_state()?;
+            let (mut vm, core) = start(&self.setup, jam)?;
+            let floor = vm.heap().mark();
+            let state = vm.heap().cue(bytemuck::cast_slice(&state)).map_err(KernelError::Jam)?;
+            let core = core.load(&mut vm, state, self.event()).map_err(KernelError::Upgrade)?;
+            Ok::<_, KernelError>((vm, core, floor))
+        };
+        (self.vm, self.core, self.floor) =
+            upgrade().inspect_err(|_| (self.setup.watch)(self.vm.interrupter()))?;
+        (self.hash, self.sweep_at) = (blake3::hash(jam).into(), 0);
+        Ok(())
     }
 
-    fn apply(&mut self, wire: Noun, body: Noun) -> Result<Noun, Crash> {
-        let product = slam_arm(self.vm, self.core, POKE_AXIS, self.job(wire, body)?)?;
-        self.accept(product)
+    /// Syncs, and writes the state as NockVM exports it.
+    pub fn export(&mut self, out: impl Write) -> Result<(), KernelError> {
+        self.sync()?;
+        export::write(out, &self.hash, self.event(), &self.jammed_state()?)
+            .map_err(KernelError::Export)
     }
 
-    fn job(&self, wire: Noun, body: Noun) -> Result<Noun, OutOfMemory> {
-        self.heap().tuple(&[self.heap().atom(self.event.saturating_add(1))?, wire, body])
+    /// Replaces the state and the event number, durably and through `+load`, by those in `file`:
+    /// one of NockVM's exported states or checkpoints. If the kernel refuses it, nothing changes.
+    pub fn import(&mut self, file: &[u8]) -> Result<(), KernelError> {
+        self.check_running()?;
+        let saved = ExportedState::read(file)?;
+        let state = saved.state(self.heap())?;
+        self.core = self.core.load(&mut self.vm, state, saved.event)?;
+        Ok(())
     }
 
-    fn accept(&mut self, product: Noun) -> Result<Noun, Crash> {
-        let (effects, core) = (self.heap().cell(product).filter(|(_, core)| core.is_cell()))
-            .ok_or_else(|| broken_contract("the poke's product is not [effects kernel]"))?;
-        (self.core, self.event) = (core, self.event.saturating_add(1));
-        Ok(effects)
+    /// Syncs, and leaves the data directory with nothing to replay. Dropping a kernel instead
+    /// loses only the events that were not synced.
+    pub fn close(mut self) -> Result<(), KernelError> {
+        self.sync()
     }
 
-    fn apply_crash(&mut self, crash: &Crash, input: Noun) -> Result<Noun, Crash> {
-        let heap = self.heap();
-        let mut tang = Noun::ZERO;
-        for frame in &crash.trace.0 {
-            let leaf = heap.cons(Noun::term("leaf"), heap.tape(frame.to_string().as_bytes())?)?;
-            tang = heap.cons(leaf, tang)?;
-        }
-        let wire = heap.list(&[Noun::ZERO, Noun::term("arvo")])?;
-        let job = self.job(wire, heap.cons(heap.cons(crash.mote(), tang)?, input)?)?;
-        let product = self.vm.muted(|vm| slam_arm(vm, self.core, POKE_AXIS, job))?;
-        self.accept(product)
+    fn jammed_state(&self) -> Result<Vec<u64>, KernelError> {
+        let state = self.state().ok_or_else(|| broken_contract("the kernel has no state"))?;
+        Ok(self.heap().jam(state)?)
+    }
+
+    fn check_running(&self) -> Result<(), KernelError> {
+        self.stopped.clone().map_or(Ok(()), |why| Err(KernelError::Stopped(why)))
     }
 }
 
-fn broken_contract(message: &str) -> Crash {
-    Crash { fault: Fault::Exit, trace: Trace(vec![Frame::Message(message.into())]) }
+/// A fresh VM, and the kernel `jam` in it.
+fn start(setup: &Setup, jam: &[u8]) -> Result<(Vm, Core), KernelError> {
+    let mut vm = setup.vm()?;
+    let trap = vm.heap().cue_code(jam).map_err(KernelError::Jam)?;
+    let core = Core::boot(&mut vm, trap)?;
+    Ok((vm, core))
 }

@@ -3,19 +3,25 @@
 //! A [`Kernel`] applies events and gives their effects as nouns; it touches no file. [`perform`]
 //! carries out the standard effects. Whatever fails becomes a [`Crash`] that a person can read.
 
+mod arms;
 mod call;
 mod crash;
 mod effects;
+mod error;
 mod export;
 pub mod files;
 mod kernel;
+mod setup;
 mod tank;
 mod trace;
 
+pub use arms::{Core, Poke, Step};
 pub use call::{evaluate, kick, slam};
 pub use crash::Crash;
 pub use effects::{Reaction, perform};
+pub use error::KernelError;
 pub use export::{ExportError, ExportedState};
-pub use kernel::{Kernel, Poke, Poked};
+pub use kernel::{Kernel, Poked};
+pub use setup::Setup;
 pub use tank::render_tank;
 pub use trace::{Frame, Trace};

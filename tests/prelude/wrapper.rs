@@ -1,20 +1,27 @@
 //! The kernel wrapper, around the counter example.
 
-use fletch::{Kernel, Poke, Poked};
+use fletch::{Kernel, Poke, Poked, Settings, files};
 
 use crate::{assert_is, boot, read};
 
 /// Runs `test` on the kernel that `source` makes for the build hash 7.
 fn with_kernel(source: &str, test: impl FnOnce(&mut Kernel)) {
-    let (mut vm, gate) = boot(source, &[]);
+    let (vm, gate) = boot(source, &[]);
     let slam = vm.heap().parse("[9 2 10 [6 1 7] 0 3]").unwrap();
     let trap = vm.heap().cons(slam, gate).unwrap();
-    test(&mut Kernel::boot(&mut vm, trap).unwrap());
+    let jam = files::padded(&vm.heap().jam(trap).unwrap());
+    test(&mut Kernel::boot(Settings::default().setup(), &jam).unwrap());
+}
+
+/// The exported state at event 3 that holds the noun `text`.
+fn exported(kernel: &Kernel, text: &str) -> Vec<u8> {
+    let jam = files::padded(&kernel.heap().jam(kernel.heap().parse(text).unwrap()).unwrap());
+    [&b"\xfdEXPJAM\0\0\0"[..], &[0; 32], &[3, jam.len() as u8], &jam].concat()
 }
 
 fn poke(kernel: &mut Kernel, wire: &str, cause: &str) -> Poked {
     let [wire, cause] = [wire, cause].map(|text| kernel.heap().parse(text).unwrap());
-    kernel.poke(Poke { wire, cause }).unwrap()
+    kernel.poke(Poke::new(wire, cause)).unwrap()
 }
 
 const WIRE: &str = "[%poke %sys 1 ~]";
@@ -22,8 +29,7 @@ const WIRE: &str = "[%poke %sys 1 ~]";
 #[test]
 fn it_pokes_peeks_and_loads() {
     with_kernel(&read("examples/counter.hoon"), |kernel| {
-        let saved = kernel.heap().parse("[0 [~ 6] 0 40]").unwrap();
-        kernel.load(saved, 3).unwrap();
+        kernel.import(&exported(kernel, "[0 [~ 6] 0 40]")).unwrap();
         let effects = poke(kernel, WIRE, "[%add 2]").effects;
         assert_is(kernel.heap(), effects, "[[%count 42] ~]");
         assert_is(kernel.heap(), kernel.state().unwrap(), "[0 [~ 7] 0 42]");
@@ -32,8 +38,8 @@ fn it_pokes_peeks_and_loads() {
             let given = kernel.peek(path).unwrap();
             assert_is(kernel.heap(), given, answer);
         }
-        let later_version = kernel.heap().parse("[1 [~ 6] 0 40]").unwrap();
-        assert!(kernel.load(later_version, 9).is_err());
+        let later_version = exported(kernel, "[1 [~ 6] 0 40]");
+        assert!(kernel.import(&later_version).is_err());
     });
 }
 

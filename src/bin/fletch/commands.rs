@@ -58,8 +58,8 @@ pub fn hoonc(session: &mut Session, args: &args::Hoonc) -> Result<(), Stop> {
 
 pub fn peek(session: &mut Session, args: &args::Peek) -> Result<(), Stop> {
     let program = session.program(&args.kernel, Mode::Standard, &args.compiling)?;
-    let vm = session.vm()?;
-    let (path, trap) = (argument(vm.heap(), "PATH", &args.path)?, program.load_code(vm.heap())?);
-    let answer = Kernel::boot(vm, trap)?.peek(path)?;
-    deliver(vm.heap(), answer, None)
+    let mut kernel = program.as_kernel(|jam| Kernel::boot(session.setup(), jam))?;
+    let answer = kernel.peek(argument(kernel.heap(), "PATH", &args.path)?);
+    session.report_stats_of(kernel.vm());
+    deliver(kernel.heap(), answer?, None)
 }

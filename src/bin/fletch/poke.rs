@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use fletch::{Heap, Kernel, Mode, Noun, Poke, Poked, files, log};
+use fletch::{Heap, Kernel, KernelError, Mode, Noun, Poke, Poked, files, log};
 
 use crate::commands::argument;
 use crate::session::{Session, describe};
@@ -12,23 +12,11 @@ use crate::{Stop, args, output};
 
 pub fn poke(session: &mut Session, args: &args::Poke) -> Result<u8, Stop> {
     let program = session.program(&args.kernel, Mode::Standard, &args.compiling)?;
-    let vm = session.vm()?;
-    let heap = vm.heap();
-    // All are read before the boot, so that a typing mistake applies no event.
-    let cause = |text: &String| (text != "-").then(|| argument(heap, "CAUSE", text)).transpose();
-    let causes = args.causes.iter().map(cause).collect::<Result<Vec<_>, _>>()?;
-    let (wire, trap) = (wire(heap, &args.wire)?, program.load(heap)?);
-    let mut host = Host { kernel: Kernel::boot(vm, trap)?, wire, failed: false };
-    for cause in causes {
-        let flow = match cause {
-            Some(cause) => host.apply(cause)?,
-            None => host.apply_lines(io::stdin().lock())?,
-        };
-        if let Break(status) = flow {
-            return Ok(status.max(host.failed.into()));
-        }
-    }
-    Ok(host.failed.into())
+    let kernel = program.as_kernel(|jam| Kernel::boot(session.setup(), jam))?;
+    let mut host = Host { kernel, wire: &args.wire, failed: false };
+    let status = host.apply_all(&args.causes);
+    session.report_stats_of(host.kernel.vm());
+    Ok(status?.max(host.failed.into()))
 }
 
 fn wire(heap: &Heap, text: &str) -> Result<Noun, Stop> {
@@ -39,15 +27,32 @@ fn wire(heap: &Heap, text: &str) -> Result<Noun, Stop> {
     Ok(Poke::wire(heap, knots[0], &knots[1..])?)
 }
 
-struct Host<'vm> {
-    kernel: Kernel<'vm>,
-    /// Made before the boot, so it outlasts every event.
-    wire: Noun,
+struct Host<'args> {
+    kernel: Kernel,
+    wire: &'args str,
     /// Whether a poke has crashed or a write has failed. No `%exit` turns that into success.
     failed: bool,
 }
 
 impl Host<'_> {
+    fn apply_all(&mut self, causes: &[String]) -> Result<u8, Stop> {
+        // All are read first, so that a typing mistake applies no event.
+        for text in causes.iter().filter(|&text| text != "-") {
+            argument(self.kernel.heap(), "CAUSE", text)?;
+        }
+        wire(self.kernel.heap(), self.wire)?;
+        for text in causes {
+            let flow = match text.as_str() {
+                "-" => self.apply_lines(io::stdin().lock())?,
+                text => self.apply(argument(self.kernel.heap(), "CAUSE", text)?)?,
+            };
+            if let Break(status) = flow {
+                return Ok(status);
+            }
+        }
+        Ok(0)
+    }
+
     fn apply_lines(&mut self, mut input: impl BufRead) -> Result<ControlFlow<u8>, Stop> {
         for number in 1u64.. {
             let stop = |problem| Stop::Message(format!("standard input:{number}:{problem}"));
@@ -73,12 +78,14 @@ impl Host<'_> {
 
     /// Applies `cause`, then the replies to its effects, and theirs. Breaks on `%exit`.
     fn apply(&mut self, cause: Noun) -> Result<ControlFlow<u8>, Stop> {
-        let mut queue = VecDeque::from([Poke { wire: self.wire, cause }]);
+        let mut queue = VecDeque::from([Poke::new(wire(self.kernel.heap(), self.wire)?, cause)]);
         while let Some(poke) = queue.pop_front() {
             let event = self.kernel.event() + 1;
             let blame = |crash| format!("event {event}: {}", describe(&crash));
-            let Poked { effects, crash } =
-                self.kernel.poke(poke).map_err(|crash| Stop::Message(blame(crash)))?;
+            let Poked { effects, crash } = self.kernel.poke(poke).map_err(|error| match error {
+                KernelError::Crash(crash) => Stop::Message(blame(crash)),
+                error => error.into(),
+            })?;
             let heap = self.kernel.heap();
             let reaction = fletch::perform(heap, effects)?;
             let failed_writes = reaction.failed_writes.iter().map(ToString::to_string);
@@ -93,7 +100,7 @@ impl Host<'_> {
             queue.extend(reaction.replies);
         }
         #[allow(unsafe_code)]
-        // SAFETY: the queue is empty, and the wire and any later causes are older than the boot.
+        // SAFETY: the queue is empty, so no noun is held.
         unsafe { self.kernel.reclaim() }?;
         Ok(Continue(()))
     }

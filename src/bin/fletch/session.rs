@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use fletch::{Checkout, Crash, Error, Fault, Hoonc, Mode, Prelude, Program, Settings, Vm, log};
+use fletch::{
+    Checkout, Crash, Error, Fault, Hoonc, Mode, Prelude, Program, Settings, Setup, Vm, log,
+};
 
 use crate::args::{Compiling, Shared};
 use crate::{Stop, build, output, watchdog};
@@ -31,6 +33,11 @@ impl Session {
         let vm = self.vm.insert(self.settings.vm()?);
         watchdog::guard(vm.interrupter());
         Ok(vm)
+    }
+
+    /// What a kernel needs in order to run under these settings and the watchdog.
+    pub fn setup(&self) -> Setup {
+        Setup { watch: Box::new(watchdog::guard), ..self.settings.setup() }
     }
 
     /// Prints the VM's counters if they were asked for, and drops it.
@@ -72,7 +79,12 @@ impl Session {
     }
 
     fn report_stats(&self) {
-        if let Some(vm) = self.vm.as_ref().filter(|_| self.flags.stats) {
+        self.vm.iter().for_each(|vm| self.report_stats_of(vm));
+    }
+
+    /// Prints the counters of `vm`, if they were asked for.
+    pub fn report_stats_of(&self, vm: &Vm) {
+        if self.flags.stats {
             log(output::stats(&vm.stats()));
         }
     }

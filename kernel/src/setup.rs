@@ -1,0 +1,32 @@
+//! What a kernel needs of its host.
+
+use std::io::Write;
+
+use fletch_vm::{Config, Interrupter, SetupError, Vm};
+
+/// How a [`Kernel`](crate::Kernel) gets its VMs. It takes a fresh one for each upgrade, so that the
+/// old kernel's code is freed and the new kernel's library gets the jets.
+pub struct Setup {
+    /// Describes a VM.
+    pub config: Box<dyn Fn() -> Config + Send>,
+    /// Is given the handle that interrupts the kernel: before anything runs, and whenever that
+    /// handle changes.
+    pub watch: Box<dyn Fn(Interrupter) + Send>,
+    /// Is told of trouble that the kernel outlives. By default, this goes to standard error.
+    pub warn: Box<dyn Fn(&str) + Send>,
+}
+
+impl Setup {
+    /// The defaults, with VMs as `config` describes them.
+    pub fn new(config: impl Fn() -> Config + Send + 'static) -> Setup {
+        Setup {
+            config: Box::new(config),
+            watch: Box::new(drop),
+            warn: Box::new(|warning| _ = writeln!(std::io::stderr(), "warning: {warning}")),
+        }
+    }
+
+    pub(crate) fn vm(&self) -> Result<Vm, SetupError> {
+        Vm::new((self.config)()).inspect(|vm| (self.watch)(vm.interrupter()))
+    }
+}
