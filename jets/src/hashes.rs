@@ -24,7 +24,7 @@ pub static FAMILY: Family = family!("hashes",
 );
 
 /// The low `len` bytes of `atom`, with any high zeros.
-fn padded(heap: &Heap, atom: &[u8], len: u64) -> Result<Scratch<u8>, Refusal> {
+pub fn padded(heap: &Heap, atom: &[u8], len: u64) -> Result<Scratch<u8>, Refusal> {
     let mut bytes = Scratch::new();
     bytes.resize(heap, len as usize, 0)?;
     let len = atom.len().min(bytes.len());

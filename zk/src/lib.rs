@@ -1,6 +1,7 @@
 //! The mathematics of Nockchain's zkVM. It knows nothing of nouns.
 
 mod belt;
+pub mod cheetah;
 mod felt;
 mod field;
 pub mod lanes;

@@ -1,13 +1,17 @@
 //! Jets for Nockchain's own libraries. The mathematics is in `fletch_zk`; these only convert.
 
+mod argon2;
+mod base58;
 mod base_field;
+mod cheetah;
 mod convert;
 
 use fletch_vm::{Family, Pin, Vm};
 use fletch_zk::{Tuning, Vectors};
 
 /// Every jet for Nockchain's libraries.
-pub static ZKVM: &[&Family] = &[&base_field::FAMILY];
+pub static ZKVM: &[&Family] =
+    &[&base_field::FAMILY, &cheetah::FAMILY, &base58::FAMILY, &argon2::FAMILY];
 
 /// The doors whose samples the jets within them take for granted: the degree of the extension
 /// field, and the rounds of Tip5.

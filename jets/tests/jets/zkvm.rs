@@ -1,6 +1,9 @@
 //! The jets for Nockchain's libraries, against the textbook definitions.
 
+mod argon2;
+mod base58;
 mod base_field;
+mod cheetah;
 
 use fletch_noun::Noun;
 use fletch_vm::Refusal;

@@ -1,0 +1,102 @@
+//! The Cheetah curve, base 58 and Argon2.
+
+use fletch::Noun;
+use fletch_zk::cheetah::{self, Point, Signature};
+use fletch_zk::{Belt, Tuning};
+
+use super::*;
+use crate::jet_checks::shapes::Maker;
+
+const POINT: Shape = Made(|maker| {
+    let secret = maker.rng.choice([1, 2, 0xfeed_f00d]).unwrap();
+    public_key(maker, secret)
+});
+const PACKED_POINT: Shape = Product("ser-a-pt", &[POINT]);
+const SCALAR: Shape = Either(
+    &Bits(20),
+    &Either(
+        &Bits(300),
+        &OneOf("0 0x7af2599b3b3f22d0563fbf0f990a37b5327aa72330157722d443623eaed4accf"),
+    ),
+);
+const MESSAGE: Shape = Cell(&BELT, &Cell(&BELT, &Cell(&BELT, &Cell(&BELT, &NEAR_BELT))));
+const SECRET: Shape = Cell(&Bits(33), &List(&Bits(32)));
+const DIGIT: Shape = OneOf("'1' '1' '9' 'A' 'H' 'J' 'N' 'P' 'Z' 'a' 'k' 'm' 'z' 'l'");
+
+const BYTES: Shape = Cell(&Below(20), &Bits(200));
+const SALT: Shape = Cell(&OneOf("8 16"), &Bits(200));
+const ARGON_SETTINGS: Shape = OneOf(
+    "[32,%d,0x13,2,17,2,[0,0],0,0] [70,%id,0x13,1,8,1,[3,5],2,9] [4,%i,0x10,1,12,2,[0,0],0,0]",
+);
+
+fn tuple(maker: &Maker, words: impl IntoIterator<Item = u64>) -> Noun {
+    let atoms = words.into_iter().map(|word| maker.heap.atom(word).unwrap());
+    maker.heap.tuple(&Vec::from_iter(atoms)).unwrap()
+}
+
+fn public_key(maker: &Maker, secret: u32) -> Noun {
+    let point = Point::GENERATOR.times(&[secret.into()]).unwrap();
+    let [x, y] = point.coordinates().map(|it| tuple(maker, it.0.map(Belt::get)));
+    maker.heap.tuple(&[x, y, Noun::flag(false)]).unwrap()
+}
+
+/// The signature by the key 5 of the message `[7 7 7 7 7]`.
+fn signature() -> Signature {
+    cheetah::sign(&[5], [Belt::wrapping(7); 5], Tuning::default()).unwrap()
+}
+
+/// The parts of that claim, with each number written by `write`. Now and then one is wrong.
+fn claim(maker: &mut Maker, write: fn(&Maker, [u64; 4]) -> Noun) -> [Noun; 4] {
+    let Signature { challenge, mut response } = signature();
+    let fault = maker.rng.u8(..12);
+    response[0] *= u64::from(fault != 0);
+    let key = public_key(maker, if fault == 1 { 6 } else { 5 });
+    [key, tuple(maker, [7; 5]), write(maker, challenge), write(maker, response)]
+}
+
+fn whole(maker: &Maker, words: [u64; 4]) -> Noun {
+    maker.heap.atom_from_words(&words).unwrap()
+}
+
+fn in_limbs(maker: &Maker, words: [u64; 4]) -> Noun {
+    tuple(maker, words.into_iter().flat_map(|word| [word & 0xffff_ffff, word >> 32]))
+}
+
+const fn part<const AT: usize>() -> Shape {
+    Made(|maker| claim(maker, whole)[AT])
+}
+
+pub fn cases() -> Vec<Case> {
+    const CLAIM: Shape = Made(|maker| maker.heap.tuple(&claim(maker, whole)).unwrap());
+    const CLAIM_IN_LIMBS: Shape = Made(|maker| maker.heap.tuple(&claim(maker, in_limbs)).unwrap());
+    let curve = |path: &str, shapes, rounds| {
+        let wing = Vec::from_iter(path.rsplit('/')).join(":");
+        case(path, &format!("{wing}:cheetah:zeke"), shapes, rounds)
+    };
+    vec![
+        curve("curve/affine/ch-scal", &[SCALAR, POINT], 16),
+        curve("ser-a-pt", &[POINT], 20),
+        curve("de-a-pt", &[Either(&PACKED_POINT, &Bits(900))], 30),
+        curve("schnorr/affine/sign", &[SECRET, MESSAGE], 60),
+        curve(
+            "schnorr/affine/verify",
+            const { &[part::<0>(), part::<1>(), part::<2>(), part::<3>()] },
+            40,
+        ),
+        curve("schnorr/affine/batch-verify", &[List(&CLAIM)], 40),
+        curve("belt-schnorr/affine/batch-verify", &[List(&CLAIM_IN_LIMBS)], 40),
+        case("en-base58", "en-base58:zeke", &[Bits(800)], 100),
+        case("de-base58", "de-base58:zeke", &[List(&DIGIT)], 100),
+        case(
+            "argon2",
+            "argon2-nockchain:argon2:crypto:zose",
+            &[BYTES, SALT, Fixed(&ARGON_SETTINGS)],
+            6,
+        ),
+    ]
+}
+
+#[test]
+fn jets_agree_with_the_hoon() {
+    check("/=  zeke  /common/zeke\n/=  zose  /common/zose", &cases());
+}
