@@ -4,20 +4,20 @@ use fletch_noun::{Heap, Noun};
 use fletch_vm::{Family, JetResult, Refusal};
 
 use crate::operands::{fold, pair, uncons, unit};
-use crate::treap::{Maps, Sets, Treaps, Turn};
+use crate::treap::{Maps, Order, Sets, Treaps, Turn};
 use fletch_noun::order::Key;
 
-const SET: bool = false;
-const MAP: bool = true;
+pub const SET: bool = false;
+pub const MAP: bool = true;
 
 pub static SETS: Family = family!("sets",
     "k.138/one/two/in" {
         "apt" [12, 13, 30] Pure => apt::<SET>,
-        "bif" [6, 30] Pure => bif::<SET>,
-        "del" [6, 30] Pure => del::<SET>,
+        "bif" [6, 30] Pure => |heap, args| bif(Sets::new(heap), args),
+        "del" [6, 30] Pure => |heap, args| del(Sets::new(heap), args),
         "dif" [6, 30] Pure => dif::<SET>,
-        "gas" [6, 30] Pure => gas::<SET>,
-        "has" [6, 30] Pure => has::<SET>,
+        "gas" [6, 30] Pure => |heap, args| gas(Sets::new(heap), args),
+        "has" [6, 30] Pure => |heap, args| has(Sets::new(heap), args),
         "int" [6, 30] Pure => int::<SET>,
         "put" [6, 30] Pure => |heap, [item, set]: [Noun; 2]| Sets::new(heap).put(set, item),
         "tap" [6, 30] Pure => tap,
@@ -29,15 +29,15 @@ pub static SETS: Family = family!("sets",
 pub static MAPS: Family = family!("maps",
     "k.138/one/two/by" {
         "apt" [12, 13, 30] Pure => apt::<MAP>,
-        "bif" [6, 30] Pure => bif::<MAP>,
-        "del" [6, 30] Pure => del::<MAP>,
+        "bif" [6, 30] Pure => |heap, args| bif(Maps::new(heap), args),
+        "del" [6, 30] Pure => |heap, args| del(Maps::new(heap), args),
         "dif" [6, 30] Pure => dif::<MAP>,
-        "gas" [6, 30] Pure => gas::<MAP>,
-        "get" [6, 30] Pure => get,
-        "has" [6, 30] Pure => has::<MAP>,
+        "gas" [6, 30] Pure => |heap, args| gas(Maps::new(heap), args),
+        "get" [6, 30] Pure => |heap, args| get(Maps::new(heap), args),
+        "has" [6, 30] Pure => |heap, args| has(Maps::new(heap), args),
         "int" [6, 30] Pure => int::<MAP>,
         "key" [6, 30] Pure => key,
-        "put" [12, 13, 30] Pure => put,
+        "put" [12, 13, 30] Pure => |heap, args| put(Maps::new(heap), args),
         "tap" [6, 30] Pure => tap,
         "uni" [6, 30] Pure => uni::<MAP>,
         "wyt" [14] Pure => wyt,
@@ -49,25 +49,40 @@ fn apt<const KIND: bool>(heap: &Heap, [below, above, tree]: [Noun; 3]) -> JetRes
     Ok(Noun::flag(Treaps::<KIND>::new(heap).is_sound(tree, bound(above)?, bound(below)?)?))
 }
 
-fn bif<const KIND: bool>(heap: &Heap, [key, tree]: [Noun; 2]) -> JetResult {
-    let (before, after) = Treaps::<KIND>::new(heap).split(tree, Key::new(heap, key))?;
-    Ok(heap.cons(before, after)?)
+pub fn bif<const KIND: bool>(
+    mut walk: Treaps<KIND, impl Order>,
+    [key, tree]: [Noun; 2],
+) -> JetResult {
+    let key = walk.probe(key)?;
+    let (before, after) = walk.split(tree, key)?;
+    Ok(walk.heap.cons(before, after)?)
 }
 
-fn del<const KIND: bool>(heap: &Heap, [key, tree]: [Noun; 2]) -> JetResult {
-    Treaps::<KIND>::new(heap).delete(tree, Key::new(heap, key))
+pub fn del<const KIND: bool>(
+    mut walk: Treaps<KIND, impl Order>,
+    [key, tree]: [Noun; 2],
+) -> JetResult {
+    let key = walk.probe(key)?;
+    walk.delete(tree, key)
 }
 
 fn dif<const KIND: bool>(heap: &Heap, [other, tree]: [Noun; 2]) -> JetResult {
     Treaps::<KIND>::new(heap).difference(tree, other)
 }
 
-fn gas<const KIND: bool>(heap: &Heap, [items, tree]: [Noun; 2]) -> JetResult {
-    fold(heap, items, tree, |tree, item| Treaps::<KIND>::new(heap).put(tree, item))
+pub fn gas<const KIND: bool>(
+    mut walk: Treaps<KIND, impl Order>,
+    [items, tree]: [Noun; 2],
+) -> JetResult {
+    fold(walk.heap, items, tree, |tree, item| walk.put(tree, item))
 }
 
-fn has<const KIND: bool>(heap: &Heap, [key, tree]: [Noun; 2]) -> JetResult {
-    Ok(Noun::flag(Treaps::<KIND>::new(heap).get(tree, key)?.is_some()))
+#[inline(always)]
+pub fn has<const KIND: bool>(
+    mut walk: Treaps<KIND, impl Order>,
+    [key, tree]: [Noun; 2],
+) -> JetResult {
+    Ok(Noun::flag(walk.get(tree, key)?.is_some()))
 }
 
 fn int<const KIND: bool>(heap: &Heap, [other, tree]: [Noun; 2]) -> JetResult {
@@ -86,12 +101,22 @@ fn wyt(heap: &Heap, [tree]: [Noun; 1]) -> JetResult {
     Sets::new(heap).fold(tree, Turn::First, 0, &mut |size, _| Ok(size + 1)).map(Noun::direct)
 }
 
-fn get(heap: &Heap, [key, map]: [Noun; 2]) -> JetResult {
-    unit(heap, Maps::new(heap).get(map, key)?.and_then(|item| heap.tail(item)))
+#[inline(always)]
+pub fn value(
+    walk: &mut Treaps<MAP, impl Order>,
+    [key, map]: [Noun; 2],
+) -> Result<Option<Noun>, Refusal> {
+    Ok(walk.get(map, key)?.and_then(|item| walk.heap.tail(item)))
 }
 
-fn put(heap: &Heap, [key, value, map]: [Noun; 3]) -> JetResult {
-    Maps::new(heap).put(map, heap.cons(key, value)?)
+#[inline(always)]
+pub fn get(mut walk: Treaps<MAP, impl Order>, args: [Noun; 2]) -> JetResult {
+    unit(walk.heap, value(&mut walk, args)?)
+}
+
+#[inline(always)]
+pub fn put(mut walk: Treaps<MAP, impl Order>, [key, value, map]: [Noun; 3]) -> JetResult {
+    walk.put(map, walk.heap.cons(key, value)?)
 }
 
 fn key(heap: &Heap, [set, map]: [Noun; 2]) -> JetResult {

@@ -58,6 +58,12 @@ impl<T> Scratch<T> {
         Ok(())
     }
 
+    /// Removes the last item.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<T> {
+        self.0.pop()
+    }
+
     /// Cuts the vector to `len` items, or pads it to that with `filler`.
     #[inline]
     pub fn resize(&mut self, heap: &Heap, len: usize, filler: T) -> Result<(), OutOfMemory>

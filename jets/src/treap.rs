@@ -1,4 +1,5 @@
-//! The treaps behind `+in` and `+by`: search trees by `+gor`, and heaps by `+mor`.
+//! The treaps behind `+in`, `+by` and Nockchain's copies of them: search trees by one order, such
+//! as `+gor`, and heaps by another, such as `+mor`.
 //!
 //! Each operation takes the same steps as its Hoon, so the two agree even on a tree that is out of
 //! order. A subtree that comes out unchanged is reused.
@@ -15,7 +16,51 @@ use fletch_noun::order::{Key, Rank};
 /// Bounds the native recursion. A well-formed treap of a billion keys is about 80 deep.
 pub const DEPTH_LIMIT: u32 = 512;
 
-const EMPTY: Noun = Noun::ZERO;
+/// The two orders of a kind of treap.
+pub trait Order {
+    /// The tree with no items.
+    const EMPTY: Noun = Noun::ZERO;
+    /// A noun, with what it is sorted by.
+    type Key: Copy;
+    /// A noun, with what decides how near the root it is.
+    type Rank: Copy;
+
+    fn key(&mut self, heap: &Heap, noun: Noun) -> Result<Self::Key, Refusal>;
+    fn rank(&mut self, heap: &Heap, key: Self::Key) -> Result<Self::Rank, Refusal>;
+    /// The order from left to right, in which only equal nouns tie.
+    fn gor(heap: &Heap, a: Self::Key, b: Self::Key) -> Result<Ordering, Refusal>;
+    /// The order from the root down. It is `Greater` just where the Hoon's test fails, even if
+    /// that is for equal nouns.
+    fn mor(heap: &Heap, a: Self::Rank, b: Self::Rank) -> Result<Ordering, Refusal>;
+}
+
+/// The orders of hoon-138.
+pub struct ByMug;
+
+impl Order for ByMug {
+    type Key = Key;
+    type Rank = Rank;
+
+    #[inline(always)]
+    fn key(&mut self, heap: &Heap, noun: Noun) -> Result<Key, Refusal> {
+        Ok(Key::new(heap, noun))
+    }
+
+    #[inline(always)]
+    fn rank(&mut self, heap: &Heap, key: Key) -> Result<Rank, Refusal> {
+        Ok(key.rank(heap))
+    }
+
+    #[inline(always)]
+    fn gor(heap: &Heap, a: Key, b: Key) -> Result<Ordering, Refusal> {
+        Ok(a.gor(heap, b))
+    }
+
+    #[inline(always)]
+    fn mor(heap: &Heap, a: Rank, b: Rank) -> Result<Ordering, Refusal> {
+        Ok(a.mor(heap, b))
+    }
+}
 
 /// A tree that is not empty, taken apart.
 #[derive(Clone, Copy)]
@@ -27,10 +72,10 @@ pub struct Node {
 }
 
 impl Node {
-    /// The root of `tree`, unless it is empty.
+    /// The root of `tree`, unless it is `~`.
     #[inline(always)]
     pub fn root(heap: &Heap, tree: Noun) -> Result<Option<Node>, Refusal> {
-        if tree == EMPTY { Ok(None) } else { Node::read(heap, tree).map(Some) }
+        if tree == Noun::ZERO { Ok(None) } else { Node::read(heap, tree).map(Some) }
     }
 
     #[inline(always)]
@@ -60,13 +105,6 @@ impl Node {
         Ok(heap.cons(self.item, heap.cons(left, right)?)?)
     }
 
-    /// Parts a tree whose root lies to that `side` of some key: into what is surely on that side,
-    /// and the one child that may not be.
-    #[inline(always)]
-    fn part(self, heap: &Heap, side: Ordering) -> Result<(Noun, Noun), Refusal> {
-        Ok((self.with_child(heap, side.reverse(), EMPTY)?, self.toward(side.reverse())))
-    }
-
     /// The tree with another item at its root.
     #[inline(always)]
     pub fn with_item(self, heap: &Heap, item: Noun) -> JetResult {
@@ -75,8 +113,9 @@ impl Node {
 }
 
 /// One walk over treaps. The items of a map are `[key value]`, and those of a set are just keys.
-pub struct Treaps<'heap, const MAP: bool> {
-    heap: &'heap Heap,
+pub struct Treaps<'heap, const MAP: bool, O = ByMug> {
+    pub heap: &'heap Heap,
+    order: O,
     depth: u32,
 }
 
@@ -90,7 +129,28 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
     /// Starts a walk.
     #[inline(always)]
     pub fn new(heap: &'heap Heap) -> Self {
-        Treaps { heap, depth: 0 }
+        Treaps::ordered(heap, ByMug)
+    }
+}
+
+impl<'heap, const MAP: bool, O: Order> Treaps<'heap, MAP, O> {
+    /// Starts a walk over treaps that are in `order`.
+    #[inline(always)]
+    pub fn ordered(heap: &'heap Heap, order: O) -> Self {
+        Treaps { heap, order, depth: 0 }
+    }
+
+    /// The root of `tree`, unless it is empty.
+    #[inline(always)]
+    pub fn root(&self, tree: Noun) -> Result<Option<Node>, Refusal> {
+        if tree == O::EMPTY { Ok(None) } else { Node::read(self.heap, tree).map(Some) }
+    }
+
+    /// Parts a tree whose root lies to that `side` of some key: into what is surely on that side,
+    /// and the one child that may not be.
+    #[inline(always)]
+    fn part(&self, node: Node, side: Ordering) -> Result<(Noun, Noun), Refusal> {
+        Ok((node.with_child(self.heap, side.reverse(), O::EMPTY)?, node.toward(side.reverse())))
     }
 
     /// Takes a recursive step. Sharing can make a walk far longer than its trees are large.
@@ -109,31 +169,49 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
         result
     }
 
+    /// The key that is `noun`.
+    #[inline(always)]
+    pub fn probe(&mut self, noun: Noun) -> Result<O::Key, Refusal> {
+        self.order.key(self.heap, noun)
+    }
+
     /// The key of an item.
     #[inline(always)]
-    pub fn key(&self, item: Noun) -> Result<Key, Refusal> {
-        Ok(Key::new(self.heap, if MAP { pair(self.heap, item)?.0 } else { item }))
+    fn key(&mut self, item: Noun) -> Result<O::Key, Refusal> {
+        self.probe(if MAP { pair(self.heap, item)?.0 } else { item })
     }
 
     #[inline(always)]
-    fn rank(&self, node: Node) -> Result<Rank, Refusal> {
-        Ok(self.key(node.item)?.rank(self.heap))
+    fn rank(&mut self, node: Node) -> Result<O::Rank, Refusal> {
+        let key = self.key(node.item)?;
+        self.order.rank(self.heap, key)
+    }
+
+    /// The order of two keys from left to right.
+    pub fn gor(&mut self, [a, b]: [Noun; 2]) -> Result<Ordering, Refusal> {
+        O::gor(self.heap, self.probe(a)?, self.probe(b)?)
+    }
+
+    /// The order of two keys from the root down.
+    pub fn mor(&mut self, [a, b]: [Noun; 2]) -> Result<Ordering, Refusal> {
+        let (heap, a, b) = (self.heap, self.probe(a)?, self.probe(b)?);
+        O::mor(heap, self.order.rank(heap, a)?, self.order.rank(heap, b)?)
     }
 
     /// Where `key` belongs in relation to `node`.
     #[inline(always)]
-    pub fn locate(&self, key: Key, node: Node) -> Result<Ordering, Refusal> {
-        Ok(key.gor(self.heap, self.key(node.item)?))
+    pub fn locate(&mut self, key: O::Key, node: Node) -> Result<Ordering, Refusal> {
+        O::gor(self.heap, key, self.key(node.item)?)
     }
 
     /// The item with that key.
     #[inline(always)]
-    pub fn get(&self, mut tree: Noun, key: Noun) -> Result<Option<Noun>, Refusal> {
-        if tree == EMPTY {
+    pub fn get(&mut self, mut tree: Noun, key: Noun) -> Result<Option<Noun>, Refusal> {
+        if tree == O::EMPTY {
             return Ok(None);
         }
-        let key = Key::new(self.heap, key);
-        while let Some(node) = Node::root(self.heap, tree)? {
+        let key = self.probe(key)?;
+        while let Some(node) = self.root(tree)? {
             match self.locate(key, node)? {
                 Equal => return Ok(Some(node.item)),
                 order => tree = node.toward(order),
@@ -146,24 +224,25 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
     #[inline]
     pub fn put(&mut self, tree: Noun, item: Noun) -> JetResult {
         let key = self.key(item)?;
-        self.insert(tree, key, item, &mut key.rank(self.heap))
+        let mut rank = self.order.rank(self.heap, key)?;
+        self.insert(tree, key, item, &mut rank)
     }
 
     /// `top` starts as the rank of `key`, and ends as that of the product's root.
-    fn insert(&mut self, tree: Noun, key: Key, item: Noun, top: &mut Rank) -> JetResult {
+    fn insert(&mut self, tree: Noun, key: O::Key, item: Noun, top: &mut O::Rank) -> JetResult {
         let heap = self.heap;
-        let Some(node) = Node::root(heap, tree)? else {
-            return Ok(heap.tuple(&[item, EMPTY, EMPTY])?);
+        let Some(node) = self.root(tree)? else {
+            return Ok(heap.tuple(&[item, O::EMPTY, O::EMPTY])?);
         };
         let here = self.key(node.item)?;
-        let side = match key.gor(heap, here) {
+        let side = match O::gor(heap, key, here)? {
             Equal if MAP && !heap.equal(item, node.item) => return node.with_item(heap, item),
             Equal => return Ok(tree),
             side => side,
         };
-        let rank = here.rank(heap);
+        let rank = self.order.rank(heap, here)?;
         let child = self.deeper(|walk| walk.insert(node.toward(side), key, item, top))?;
-        if rank.mor(heap, *top).is_le() {
+        if O::mor(heap, rank, *top)?.is_le() {
             *top = rank;
             return node.with_child(heap, side, child);
         }
@@ -173,8 +252,8 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
     }
 
     /// `tree` without `key`.
-    pub fn delete(&mut self, tree: Noun, key: Key) -> JetResult {
-        let Some(node) = Node::root(self.heap, tree)? else { return Ok(EMPTY) };
+    pub fn delete(&mut self, tree: Noun, key: O::Key) -> JetResult {
+        let Some(node) = self.root(tree)? else { return Ok(O::EMPTY) };
         match self.locate(key, node)? {
             Equal => self.join(node.left, node.right),
             side => {
@@ -186,12 +265,12 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
 
     /// One tree from two, where every key of `left` comes before those of `right`.
     fn join(&mut self, left: Noun, right: Noun) -> JetResult {
-        if left == EMPTY || right == EMPTY {
-            return Ok(if left == EMPTY { right } else { left });
+        if left == O::EMPTY || (right == O::EMPTY && left.is_cell()) {
+            return Ok(if left == O::EMPTY { right } else { left });
         }
         let heap = self.heap;
         let (low, high) = (Node::read(heap, left)?, Node::read(heap, right)?);
-        if self.rank(low)?.mor(heap, self.rank(high)?).is_le() {
+        if O::mor(heap, self.rank(low)?, self.rank(high)?)?.is_le() {
             low.with_child(heap, Greater, self.deeper(|walk| walk.join(low.right, right))?)
         } else {
             high.with_child(heap, Less, self.deeper(|walk| walk.join(left, high.left))?)
@@ -199,9 +278,9 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
     }
 
     /// The trees of the keys before `key`, and of those after it.
-    pub fn split(&mut self, tree: Noun, key: Key) -> Result<(Noun, Noun), Refusal> {
+    pub fn split(&mut self, tree: Noun, key: O::Key) -> Result<(Noun, Noun), Refusal> {
         let heap = self.heap;
-        let Some(node) = Node::root(heap, tree)? else { return Ok((EMPTY, EMPTY)) };
+        let Some(node) = self.root(tree)? else { return Ok((O::EMPTY, O::EMPTY)) };
         let side = self.locate(key, node)?;
         if side == Equal {
             return Ok((node.left, node.right));
@@ -215,8 +294,9 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
 
     /// `a` without the keys of `b`.
     pub fn difference(&mut self, a: Noun, b: Noun) -> JetResult {
-        let Some(b) = Node::root(self.heap, b)? else { return Ok(a) };
-        let (before, after) = self.split(a, self.key(b.item)?)?;
+        let Some(b) = self.root(b)? else { return Ok(a) };
+        let key = self.key(b.item)?;
+        let (before, after) = self.split(a, key)?;
         let left = self.deeper(|walk| walk.difference(before, b.left))?;
         let right = self.deeper(|walk| walk.difference(after, b.right))?;
         self.join(left, right)
@@ -224,15 +304,15 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
 
     /// How the roots of two trees stand to each other.
     #[inline(always)]
-    fn meet(&self, a: Node, b: Node) -> Result<Meeting, Refusal> {
-        let heap = self.heap;
-        let (a_key, b_key) = (self.key(a.item)?, self.key(b.item)?);
-        Ok(match b_key.gor(heap, a_key) {
-            Equal => Meeting::Same,
-            side if a_key.rank(heap).mor(heap, b_key.rank(heap)).is_le() => {
-                Meeting::FirstAbove(side)
-            }
-            side => Meeting::SecondAbove(side.reverse()),
+    fn meet(&mut self, a: Node, b: Node) -> Result<Meeting, Refusal> {
+        let (heap, a, b) = (self.heap, self.key(a.item)?, self.key(b.item)?);
+        let side = O::gor(heap, b, a)?;
+        if side == Equal {
+            return Ok(Meeting::Same);
+        }
+        Ok(match O::mor(heap, self.order.rank(heap, a)?, self.order.rank(heap, b)?)? {
+            Greater => Meeting::SecondAbove(side.reverse()),
+            _ => Meeting::FirstAbove(side),
         })
     }
 
@@ -244,8 +324,8 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
     }
 
     fn merge(&mut self, a: Noun, b: Noun) -> JetResult {
-        if a == EMPTY || b == EMPTY {
-            return Ok(if b == EMPTY { a } else { b });
+        if b == O::EMPTY || (a == O::EMPTY && b.is_cell()) {
+            return Ok(if b == O::EMPTY { a } else { b });
         }
         let heap = self.heap;
         let (a, b) = (Node::read(heap, a)?, Node::read(heap, b)?);
@@ -254,12 +334,12 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
                 b.with_children(heap, walk.merge(a.left, b.left)?, walk.merge(a.right, b.right)?)
             }
             Meeting::FirstAbove(side) => {
-                let (near, far) = b.part(heap, side)?;
+                let (near, far) = walk.part(b, side)?;
                 let child = walk.merge(a.toward(side), near)?;
                 walk.merge(a.with_child(heap, side, child)?, far)
             }
             Meeting::SecondAbove(side) => {
-                let (near, far) = a.part(heap, side)?;
+                let (near, far) = walk.part(a, side)?;
                 let child = walk.merge(near, b.toward(side))?;
                 walk.merge(far, b.with_child(heap, side, child)?)
             }
@@ -268,8 +348,8 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
 
     /// The items of `b` whose keys are also in `a`.
     pub fn intersection(&mut self, a: Noun, b: Noun) -> JetResult {
-        if a == EMPTY || b == EMPTY {
-            return Ok(EMPTY);
+        if a == O::EMPTY || b == O::EMPTY {
+            return Ok(O::EMPTY);
         }
         let heap = self.heap;
         let (a, b) = (Node::read(heap, a)?, Node::read(heap, b)?);
@@ -280,11 +360,11 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
                     return b.with_children(heap, left, walk.intersection(a.right, b.right)?);
                 }
                 Meeting::FirstAbove(side) => {
-                    let (near, far) = b.part(heap, side)?;
+                    let (near, far) = walk.part(b, side)?;
                     (walk.intersection(a.toward(side), near)?, walk.intersection(a.whole, far)?)
                 }
                 Meeting::SecondAbove(side) => {
-                    let (near, far) = a.part(heap, side)?;
+                    let (near, far) = walk.part(a, side)?;
                     (walk.intersection(near, b.toward(side))?, walk.intersection(far, b.whole)?)
                 }
             };
@@ -296,22 +376,24 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
     pub fn is_sound(
         &mut self,
         tree: Noun,
-        above: Option<Key>,
-        below: Option<Key>,
+        above: Option<O::Key>,
+        below: Option<O::Key>,
     ) -> Result<bool, Refusal> {
         let heap = self.heap;
-        let Some(node) = Node::root(heap, tree)? else { return Ok(true) };
+        let Some(node) = self.root(tree)? else { return Ok(true) };
         let key = self.key(node.item)?;
-        if below.is_some_and(|bound| key.gor(heap, bound).is_ge())
-            || above.is_some_and(|bound| key.gor(heap, bound).is_le())
-        {
-            return Ok(false);
+        for (bound, side) in [(below, Less), (above, Greater)] {
+            if let Some(bound) = bound
+                && O::gor(heap, key, bound)? != side
+            {
+                return Ok(false);
+            }
         }
-        let rank = key.rank(heap);
+        let rank = self.order.rank(heap, key)?;
         for (child, above, below) in [(node.left, above, Some(key)), (node.right, Some(key), below)]
         {
-            if let Some(root) = Node::root(heap, child)?
-                && !(rank.mor(heap, self.rank(root)?).is_lt()
+            if let Some(root) = self.root(child)?
+                && !(O::mor(heap, rank, self.rank(root)?)?.is_lt()
                     && self.deeper(|walk| walk.is_sound(child, above, below))?)
             {
                 return Ok(false);
@@ -328,12 +410,12 @@ impl<'heap, const MAP: bool> Treaps<'heap, MAP> {
         mut state: T,
         step: &mut impl FnMut(T, Noun) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        while let Some(node) = Node::root(self.heap, tree)? {
+        while let Some(node) = self.root(tree)? {
             if root == Turn::First {
                 state = step(state, node.item)?;
             }
             state = self.deeper(|walk| match node.left {
-                EMPTY => Ok(state),
+                left if left == O::EMPTY => Ok(state),
                 left => walk.fold(left, root, state, step),
             })?;
             if root == Turn::Between {

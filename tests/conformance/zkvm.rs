@@ -2,6 +2,8 @@
 
 mod base_field;
 mod cryptography;
+mod hashes;
+mod zoon;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -29,7 +31,8 @@ const NEAR_BELT: Shape = Either(
 );
 
 /// The cases of every family.
-const CASES: &[fn() -> Vec<Case>] = &[base_field::cases, cryptography::cases];
+const CASES: &[fn() -> Vec<Case>] =
+    &[base_field::cases, cryptography::cases, hashes::cases, zoon::cases];
 
 /// The case of the jet whose path ends with `name`, whose core the Hoon `core` gives.
 fn case(name: &str, core: &str, shapes: &'static [Shape], rounds: u64) -> Case {

@@ -26,7 +26,7 @@ pub fn node(heap: &[Belt], axis: u64) -> Option<Digest> {
 }
 
 /// The axes of the digests that prove the one at `axis`, from its sibling upwards.
-pub fn siblings(axis: u64) -> impl Iterator<Item = u64> {
+pub fn siblings(axis: u64) -> impl DoubleEndedIterator<Item = u64> {
     (0..axis.checked_ilog2().unwrap_or(0)).map(move |level| (axis >> level) ^ 1)
 }
 

@@ -5,13 +5,33 @@ mod base58;
 mod base_field;
 mod cheetah;
 mod convert;
+mod digest_cache;
+mod digests;
+mod hasher;
+mod merkle;
+mod orders;
+mod proof_hashes;
+mod reorder;
+mod shapes;
+mod tip5;
+mod zoon;
 
 use fletch_vm::{Family, Pin, Vm};
 use fletch_zk::{Tuning, Vectors};
 
 /// Every jet for Nockchain's libraries.
-pub static ZKVM: &[&Family] =
-    &[&base_field::FAMILY, &cheetah::FAMILY, &base58::FAMILY, &argon2::FAMILY];
+pub static ZKVM: &[&Family] = &[
+    &base_field::FAMILY,
+    &cheetah::FAMILY,
+    &base58::FAMILY,
+    &argon2::FAMILY,
+    &shapes::FAMILY,
+    &tip5::FAMILY,
+    &merkle::FAMILY,
+    &proof_hashes::FAMILY,
+    &zoon::ZOON,
+    &zoon::H_ZOON,
+];
 
 /// The doors whose samples the jets within them take for granted: the degree of the extension
 /// field, and the rounds of Tip5.
@@ -19,10 +39,9 @@ pub static PINS: &[Pin] =
     &[Pin { path: path!(EXT_FIELD), sample: 3 }, Pin { path: path!([MISC "tip5-lib"]), sample: 7 }];
 
 /// The names that turn off the tuned paths of these jets.
-pub const SWITCHES: &[&str] = &["vectors", "avx512", "threads"];
+pub const SWITCHES: &[&str] = &["vectors", "avx512", "threads", "digest-cache"];
 
 /// What the switches of `vm` allow.
-#[allow(dead_code)]
 fn tuning(vm: &Vm) -> Tuning {
     let vectors = match (vm.is_enabled("vectors"), vm.is_enabled("avx512")) {
         (false, _) => Vectors::Portable,

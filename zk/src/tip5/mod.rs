@@ -44,6 +44,32 @@ impl Digest {
     /// The elements in a digest.
     pub const LEN: usize = 5;
 
+    /// The number, as words with the least significant first.
+    pub fn to_number(self) -> [u64; Digest::LEN] {
+        self.0.iter().rev().fold([0; Digest::LEN], |number, digit| {
+            let mut carry = u128::from(digit.get());
+            number.map(|word| {
+                let sum = u128::from(word) * u128::from(Belt::MODULUS) + carry;
+                carry = sum >> 64;
+                sum as u64
+            })
+        })
+    }
+
+    /// The digest for a number, unless it has too many digits.
+    pub fn from_number(words: &[u64]) -> Option<Digest> {
+        let mut number = [0; Digest::LEN];
+        number.get_mut(..words.len())?.copy_from_slice(words);
+        let digits = array::from_fn(|_| {
+            number.iter_mut().rev().fold(Belt::ZERO, |remainder, word| {
+                let wide = u128::from(remainder.get()) << 64 | u128::from(*word);
+                *word = (wide / u128::from(Belt::MODULUS)) as u64;
+                Belt::reduce(wide)
+            })
+        });
+        (number == [0; Digest::LEN]).then_some(Digest(digits))
+    }
+
     #[inline(always)]
     fn of(state: &State) -> Digest {
         Digest(array::from_fn(|at| from_montgomery(state[at])))
