@@ -51,6 +51,19 @@ pub trait Lanes: Copy + Send + Sync {
     /// The even lanes of both, and the odd ones: undoes [`Lanes::zip`].
     fn unzip(self, other: Self) -> (Self, Self);
 
+    /// The sum, where each lane has the bits of an `f64`.
+    fn float_add(self, other: Self) -> Self;
+    /// The difference of floats.
+    fn float_sub(self, other: Self) -> Self;
+    /// The product of floats.
+    fn float_mul(self, other: Self) -> Self;
+
+    /// Adds the product of floats `a * b`, which must be exact.
+    #[inline(always)]
+    fn float_add_product(self, a: Self, b: Self) -> Self {
+        self.float_add(a.float_mul(b))
+    }
+
     /// The low halves.
     #[inline(always)]
     fn low(self) -> Self {

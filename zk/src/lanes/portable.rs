@@ -76,6 +76,21 @@ impl Lanes for Word {
     }
 
     #[inline(always)]
+    fn float_add(self, other: Word) -> Word {
+        Word((f64::from_bits(self.0) + f64::from_bits(other.0)).to_bits())
+    }
+
+    #[inline(always)]
+    fn float_sub(self, other: Word) -> Word {
+        Word((f64::from_bits(self.0) - f64::from_bits(other.0)).to_bits())
+    }
+
+    #[inline(always)]
+    fn float_mul(self, other: Word) -> Word {
+        Word((f64::from_bits(self.0) * f64::from_bits(other.0)).to_bits())
+    }
+
+    #[inline(always)]
     fn mul_wide(self, other: Word) -> (Word, Word) {
         let product = u128::from(self.0) * u128::from(other.0);
         (Word(product as u64), Word((product >> 64) as u64))

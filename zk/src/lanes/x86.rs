@@ -17,7 +17,7 @@ pub fn run<K: Kernel>(allowed: Vectors, kernel: K) -> K::Output {
         kernel.run::<Avx512>()
     }
 
-    #[target_feature(enable = "avx2")]
+    #[target_feature(enable = "avx2,fma")]
     fn with_avx2<K: Kernel>(kernel: K) -> K::Output {
         kernel.run::<Avx2>()
     }
@@ -30,8 +30,11 @@ pub fn run<K: Kernel>(allowed: Vectors, kernel: K) -> K::Output {
     {
         // SAFETY: the processor has each of the features.
         unsafe { with_avx512(kernel) }
-    } else if allowed >= Vectors::Avx2 && is_x86_feature_detected!("avx2") {
-        // SAFETY: the processor has the feature.
+    } else if allowed >= Vectors::Avx2
+        && is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("fma")
+    {
+        // SAFETY: the processor has both features.
         unsafe { with_avx2(kernel) }
     } else {
         kernel.run::<Word>()
@@ -66,6 +69,21 @@ macro_rules! transfers {
     };
 }
 
+/// The methods on floats, from the intrinsics for each. A vector of words is cast to and from one.
+macro_rules! floats {
+    ($to:ident $from:ident $add:ident $sub:ident $mul:ident $fused:ident) => {
+        intrinsics! {
+            fn float_add(self, other: Self) -> Self { Self($from($add($to(self.0), $to(other.0)))) }
+            fn float_sub(self, other: Self) -> Self { Self($from($sub($to(self.0), $to(other.0)))) }
+            fn float_mul(self, other: Self) -> Self { Self($from($mul($to(self.0), $to(other.0)))) }
+
+            fn float_add_product(self, a: Self, b: Self) -> Self {
+                Self($from($fused($to(a.0), $to(b.0), $to(self.0))))
+            }
+        }
+    };
+}
+
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
@@ -73,6 +91,7 @@ impl Lanes for Avx2 {
     const WIDTH: usize = 4;
 
     transfers!();
+    floats!(_mm256_castsi256_pd _mm256_castpd_si256 _mm256_add_pd _mm256_sub_pd _mm256_mul_pd _mm256_fmadd_pd);
     intrinsics! {
         fn splat(word: u64) -> Self { Self(_mm256_set1_epi64x(word as i64)) }
         fn add(self, other: Self) -> Self { Self(_mm256_add_epi64(self.0, other.0)) }
@@ -122,6 +141,7 @@ impl Lanes for Avx512 {
     const WIDTH: usize = 8;
 
     transfers!();
+    floats!(_mm512_castsi512_pd _mm512_castpd_si512 _mm512_add_pd _mm512_sub_pd _mm512_mul_pd _mm512_fmadd_pd);
     intrinsics! {
         fn splat(word: u64) -> Self { Self(_mm512_set1_epi64(word as i64)) }
         fn add(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
