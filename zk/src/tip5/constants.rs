@@ -16,7 +16,7 @@ pub const LOOKUP: [u8; 256] = {
 };
 
 /// The first column of the circulant matrix that mixes the state.
-pub const COLUMN: [i64; WIDTH] = [
+pub const COLUMN: [u64; WIDTH] = [
     61402, 1108, 28750, 33823, 7454, 43244, 53865, 12034, 56951, 27521, 41351, 40901, 12021, 59689,
     26798, 17845,
 ];

@@ -1,7 +1,8 @@
 //! The Tip5 permutation with seven rounds, and the hashes that Nockchain builds on it.
 
+mod batch;
 mod constants;
-mod scalar;
+mod permutation;
 mod sponge;
 
 use std::array;
@@ -9,7 +10,7 @@ use std::cmp::Ordering;
 
 pub use sponge::Sponge;
 
-use crate::{Belt, Field, Tuning};
+use crate::{Belt, Field, Tuning, Vectors};
 
 /// The elements in the state.
 pub const WIDTH: usize = 16;
@@ -93,20 +94,20 @@ impl PartialOrd for Digest {
 /// The hash functions, on the fastest permutation that a [`Tuning`] allows.
 #[derive(Clone, Copy, Debug)]
 pub struct Tip5 {
-    permute: fn(&mut State),
+    vectors: Vectors,
 }
 
 impl Tip5 {
     /// The functions for `tuning`.
     #[inline]
-    pub fn new(_tuning: Tuning) -> Tip5 {
-        Tip5 { permute: scalar::permute }
+    pub fn new(tuning: Tuning) -> Tip5 {
+        Tip5 { vectors: tuning.vectors }
     }
 
     /// Applies the permutation.
-    #[inline]
+    #[inline(never)]
     pub fn permute(self, state: &mut State) {
-        (self.permute)(state)
+        self.vectors.run(permutation::One(state))
     }
 
     /// The hash of exactly ten elements.
