@@ -7,7 +7,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::SystemTime;
 
 use blake3::{Hasher, OUT_LEN};
@@ -53,18 +53,18 @@ pub struct Usage {
 }
 
 /// The build cache.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Cache {
     directory: PathBuf,
     most_bytes: u64,
     name_mask: u64,
-    trouble: Mutex<Option<io::Error>>,
+    trouble: Arc<Mutex<Option<io::Error>>>,
 }
 
 impl Cache {
     /// The cache in `directory`, which is made when it is first written to.
     pub fn new(directory: PathBuf, most_bytes: u64) -> Cache {
-        Cache { directory, most_bytes, name_mask: u64::MAX, trouble: Mutex::new(None) }
+        Cache { directory, most_bytes, name_mask: u64::MAX, trouble: Arc::default() }
     }
 
     /// The same, with only eight names for its entries, so that their keys collide.

@@ -3,36 +3,41 @@
 //! A build finds the files that its entries import (`plan`), takes what it can from the `cache`,
 //! and hands the rest (`board`) to threads that each have a heap of their own (`worker`). A file
 //! is compiled against nothing but its imports' types, with empty memo tables, so neither the cache
-//! nor the order of the work can change a byte.
+//! nor the order of the work can change a byte. A [`Session`] is such a thread's state, and may
+//! outlast one build.
 
 mod board;
 mod cache;
 mod parcel;
 mod plan;
 mod report;
+mod session;
+mod shared;
 mod target;
 mod toolchain;
 mod traps;
 mod tree;
 mod worker;
 
+use std::io;
 use std::num::NonZero;
-use std::sync::{OnceLock, mpsc};
 use std::time::Duration;
-use std::{io, thread};
 
 use fletch_noun::OutOfMemory;
 use fletch_vm::{Fault, SetupError, Vm};
 
 pub use self::cache::{Cache, Key, Usage};
+pub use self::plan::Plan;
+pub use self::session::{Loaded, Session};
 pub use self::toolchain::Toolchain;
 pub use self::traps::SAMPLE_TREE;
 pub use self::tree::{Entry, Tree, clean, defect};
 
-use self::board::{Board, Role};
-use self::plan::{Kind, Plan};
+use self::board::Role;
+use self::session::Known;
+use self::shared::Shared;
 use self::target::Target;
-use self::worker::{News, Shared, Worker};
+use self::worker::Worker;
 use crate::Workspace;
 
 /// What [`Builder::disabled`] can name, besides [`ut::SWITCHES`](crate::ut::SWITCHES).
@@ -165,7 +170,17 @@ impl Builder<'_> {
         self.cache.filter(|_| !self.disabled.iter().any(|name| name == switch))
     }
 
-    /// The jams of `targets`. The calling thread hashes the tree and writes the cache meanwhile.
+    /// Reads all that `entry` imports, for a [`Session`] of `toolchain`.
+    pub fn plan(
+        &self,
+        toolchain: &Toolchain,
+        tree: &dyn Tree,
+        entry: &Entry,
+    ) -> Result<Plan, Error> {
+        Plan::new(tree, std::slice::from_ref(entry), toolchain.key(), self.debug)
+    }
+
+    /// The jams of `targets`. The tree is hashed meanwhile.
     fn make(
         &self,
         toolchain: &Toolchain,
@@ -175,52 +190,19 @@ impl Builder<'_> {
         if targets.is_empty() {
             return Ok(Vec::new());
         }
-        let cache = self.cache_unless("cache-files");
-        let slots = || plan.files.iter().map(|_| OnceLock::new()).collect::<Vec<_>>();
-        let (parcels, values) = (slots(), slots());
         let wanted =
             plan.wanted(targets.iter().map(|it| (it.found.file, it.mode == Mode::Standard)));
-        let fetch = |slot: &OnceLock<_>, key| slot.set(cache?.get(key)?).ok();
-        let (mut compilations, mut evaluations) = (0, 0);
-        for (id, file) in plan.files.iter().enumerate().filter(|(id, _)| wanted[*id].is_some()) {
-            if file.kind != Kind::Data && fetch(&parcels[id], file.key).is_none() {
-                compilations += 1;
-            }
-            if file.kind == Kind::Evaluated && fetch(&values[id], file.value_key()).is_none() {
-                evaluations += 1;
-            }
-        }
-        self.host.progress(Progress::Planned(compilations + evaluations + targets.len()));
-        let threads = self.threads.get().min(compilations + evaluations).max(1);
-        let board = Board::new(plan, wanted, |id| parcels[id].get().is_some());
-        let shared = Shared {
-            builder: self,
-            toolchain,
-            plan,
-            board,
-            parcels,
-            values,
-            packs_files: cache.is_some() || threads > 1,
-            packs_values: cache.is_some(),
+        let known = vec![Known::default(); plan.files.len()];
+        let shared = Shared::new(self, toolchain, plan, wanted, &known, targets.len());
+        let lead = |workspace: Workspace, news| {
+            let mut session = Session::open(toolchain, workspace, self.disabled)?;
+            let mut worker = Worker::new(&shared, &mut session, news);
+            worker.work(Role::Lead)?;
+            targets.iter().map(|target| worker.link(target)).collect()
         };
-        let mut vms = (0..threads).map(|_| self.host.vm()).collect::<Result<Vec<_>, _>>()?;
-        thread::scope(|scope| {
-            let (shared, (sender, news)) = (&shared, mpsc::channel());
-            let mut workers = vms.iter_mut().zip(std::iter::repeat_n(sender, threads));
-            let spawn = |(vm, sender), role| {
-                let work = move |it: Workspace| Worker::work(shared, it, sender, role, targets);
-                Workspace::spawn(scope, vm, work)
-            };
-            let leader = spawn(workers.next().expect("there is a thread"), Role::Lead)?;
-            workers.for_each(|worker| _ = spawn(worker, Role::Help));
-            targets.iter().for_each(|target| _ = target.hash());
-            for (news, cache) in news.into_iter().filter_map(|news| Some((news, cache?))) {
-                match news {
-                    News::Compiled(id) => cache.put(plan.files[id].key, shared.parcel(id)),
-                    News::Evaluated(id, value) => cache.put(plan.files[id].value_key(), &value),
-                }
-            }
-            leader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        shared.with_helpers(
+            || targets.iter().for_each(|target| _ = target.hash()),
+            |news| Workspace::run(&mut self.host.vm()?, |workspace| lead(workspace, news))?,
+        )
     }
 }

@@ -64,14 +64,15 @@ pub(super) struct Found {
     pub read: HashMap<String, FileId>,
 }
 
-pub(super) struct Plan {
+/// Some entries and all that they import, read and ready to compile.
+pub struct Plan {
     /// In the order in which hoonc compiles them: each after its imports.
-    pub files: Vec<File>,
-    pub entries: Vec<Found>,
+    pub(super) files: Vec<File>,
+    pub(super) entries: Vec<Found>,
 }
 
 impl Plan {
-    pub fn new(
+    pub(super) fn new(
         tree: &dyn Tree,
         entries: &[Entry],
         toolchain: Key,
@@ -91,8 +92,17 @@ impl Plan {
         Ok(Plan { files: walk.files, entries })
     }
 
+    /// The key and text of each Hoon file.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &Source)> {
+        let hoon = self.files.iter().filter(|file| file.kind != Kind::Data);
+        hoon.map(|file| (&*file.path, &file.source))
+    }
+
     /// What is wanted of each file by `entries`, each of which is given with whether it is run.
-    pub fn wanted(&self, entries: impl Iterator<Item = (FileId, bool)>) -> Vec<Option<Want>> {
+    pub(super) fn wanted(
+        &self,
+        entries: impl Iterator<Item = (FileId, bool)>,
+    ) -> Vec<Option<Want>> {
         let mut wanted = vec![None; self.files.len()];
         for (id, is_run) in entries {
             let is_run = is_run || self.files[id].kind == Kind::Evaluated;

@@ -5,6 +5,7 @@ use fletch_noun::{Heap, Noun};
 use super::cache::Key;
 use super::parcel::{ParcelId, Shelf};
 use super::report;
+use super::session::Session;
 use super::traps::Traps;
 use super::{Builder, Error, tree};
 use crate::Workspace;
@@ -18,8 +19,9 @@ use crate::ut::Ut;
 pub(super) const PARCEL: ParcelId = 0;
 
 /// A prelude and the traps that go with it. It belongs to no heap.
+#[derive(Clone)]
 pub struct Toolchain {
-    parcel: Vec<u8>,
+    pub(super) parcel: Vec<u8>,
 }
 
 impl Toolchain {
@@ -91,34 +93,6 @@ impl Builder<'_> {
         };
         let key = Key::new("prelude", &[toolchain.key().bytes(), &source.text]);
         self.toolchain(key, || Workspace::run(&mut self.host.vm()?, compile)?)
-    }
-}
-
-/// A toolchain, ready for use on one thread.
-pub(super) struct Session<'w> {
-    pub ut: Ut<'w>,
-    pub shelf: Shelf,
-    pub traps: Traps,
-    /// The prelude's type and value.
-    pub prelude: [Noun; 2],
-}
-
-impl<'w> Session<'w> {
-    pub fn open(
-        toolchain: &Toolchain,
-        workspace: Workspace<'w>,
-        disabled: &[String],
-    ) -> Result<Session<'w>, Error> {
-        let (store, mut shelf) = (workspace.store, Shelf::default());
-        let traps = Traps::from_roots(shelf.unpack(store, PARCEL, &[], &toolchain.parcel)?);
-        let mut prelude = [traps.empty_type(store), Noun::ZERO];
-        if let Some([ty, formula]) = traps.compiled_prelude(store) {
-            // Running it registers its jets, without which folding constants is unaffordable.
-            let value = workspace.vm.muted(|vm| vm.run(Noun::ZERO, formula));
-            prelude = [ty, value.map_err(|failure| failure.fault)?];
-        }
-        let lazy_gate = Some(traps.lazy_gate).filter(|gate| gate.is_cell());
-        Ok(Session { ut: Ut::new(workspace, lazy_gate, disabled), shelf, traps, prelude })
     }
 }
 

@@ -1,127 +1,66 @@
 //! One thread of a build: it compiles files, and the leading one also runs and links them.
 
-use std::sync::OnceLock;
 use std::sync::mpsc::Sender;
-use std::time::Instant;
 
 use fletch_noun::Noun;
 
-use super::board::{Board, Job, Role};
-use super::parcel::{ParcelId, Shelf};
-use super::plan::{FileId, Kind, Plan};
+use super::board::{Job, Role};
+use super::parcel::ParcelId;
+use super::plan::{FileId, Kind};
+use super::session::{Known, Session};
+use super::shared::{News, Shared};
 use super::target::Target;
-use super::toolchain::{self, Session, Toolchain};
-use super::traps::{Aspect, Traps};
-use super::{Builder, Error, Mode, Progress, Step, report, tree};
+use super::traps::Aspect;
+use super::{Error, Mode, Step, report, toolchain, tree};
+use crate::Store;
 use crate::parse::{self, Dialect};
 use crate::ty::NOUN;
-use crate::ut::Ut;
-use crate::{Store, Workspace};
-
-/// What all the threads of a build can see.
-pub(super) struct Shared<'a> {
-    pub builder: &'a Builder<'a>,
-    pub toolchain: &'a Toolchain,
-    pub plan: &'a Plan,
-    pub board: Board<'a>,
-    /// Each file's type and formula, once it is compiled.
-    pub parcels: Vec<OnceLock<Vec<u8>>>,
-    /// Each evaluated file's product, if the cache had it.
-    pub values: Vec<OnceLock<Vec<u8>>>,
-    /// Whether anyone else has a use for new parcels of each kind.
-    pub packs_files: bool,
-    pub packs_values: bool,
-}
-
-impl Shared<'_> {
-    pub fn parcel(&self, id: FileId) -> &[u8] {
-        self.parcels[id].get().expect("the board waits for a file to be compiled")
-    }
-
-    fn step<T>(&self, step: Step, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        let start = Instant::now();
-        self.builder.host.progress(Progress::Started(step));
-        work().inspect(|_| self.builder.host.progress(Progress::Finished(step, start.elapsed())))
-    }
-
-    /// The parcels that a file's own is packed against.
-    fn basis(&self, id: FileId) -> Vec<ParcelId> {
-        let imports = self.plan.files[id].closure.iter().map(|&import| file_parcel(import));
-        std::iter::once(toolchain::PARCEL).chain(imports).collect()
-    }
-}
-
-fn file_parcel(id: FileId) -> ParcelId {
-    toolchain::PARCEL + 1 + 2 * id
-}
-
-fn value_parcel(id: FileId) -> ParcelId {
-    file_parcel(id) + 1
-}
-
-/// Something new for the cache.
-pub(super) enum News {
-    Compiled(FileId),
-    Evaluated(FileId, Vec<u8>),
-}
 
 pub(super) struct Worker<'a, 'w> {
     shared: &'a Shared<'a>,
     news: Sender<News>,
     store: &'w Store,
-    ut: Ut<'w>,
-    shelf: Shelf,
-    traps: Traps,
-    /// The prelude's type and value.
-    prelude: [Noun; 2],
-    /// What this heap has of each file.
-    known: Vec<Known>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Known {
-    compiled: Option<[Noun; 2]>,
-    value: Option<Noun>,
-    trap: Option<Noun>,
+    session: &'a mut Session<'w>,
+    /// Each file's place in the session.
+    places: Vec<usize>,
+    /// The trap of each file that has been linked.
+    linked: Vec<Option<Noun>>,
 }
 
 impl<'a, 'w> Worker<'a, 'w> {
-    /// Does `role`'s share of the work. The leading thread gives the jams of `targets`.
-    pub fn work(
-        shared: &'a Shared<'a>,
-        workspace: Workspace<'w>,
-        news: Sender<News>,
-        role: Role,
-        targets: &[&Target],
-    ) -> Result<Vec<Vec<u8>>, Error> {
-        let store = workspace.store;
-        let Session { ut, shelf, traps, prelude } =
-            match Session::open(shared.toolchain, workspace, shared.builder.disabled) {
-                Ok(session) => session,
-                Err(error) => {
-                    // The leading thread can do without the others, but not they without it.
-                    if role == Role::Lead {
-                        shared.board.close();
-                    }
-                    return Err(error);
-                }
-            };
-        let known = vec![Known::default(); shared.plan.files.len()];
-        let mut worker = Worker { shared, news, store, ut, shelf, traps, prelude, known };
+    pub fn new(shared: &'a Shared<'a>, session: &'a mut Session<'w>, news: Sender<News>) -> Self {
+        let (store, places) = (session.ut.store(), session.places(shared.plan));
+        Worker { shared, news, store, session, linked: vec![None; places.len()], places }
+    }
+
+    /// Does `role`'s share of the work. The leading thread is told if a file has failed.
+    pub fn work(&mut self, role: Role) -> Result<(), Error> {
         let mut last = None;
-        while let Some(job) = shared.board.next(role, last) {
+        while let Some(job) = self.shared.board.next(role, last) {
             let outcome = match job {
-                Job::Compile(id) => worker.compile(id),
-                Job::Run(id) => worker.value(id).map(drop),
+                Job::Compile(id) => self.compile(id),
+                Job::Run(id) => self.value(id).map(drop),
             };
             last = Some((job, outcome));
         }
-        if role == Role::Help {
-            return Ok(Vec::new());
+        match role {
+            Role::Lead => self.shared.board.close().map_or(Ok(()), Err),
+            Role::Help => Ok(()),
         }
-        shared.board.close().map_or(Ok(()), Err)?;
-        let link = |it: &&Target| shared.step(Step::Link(&it.entry.key), || worker.link(it));
-        targets.iter().map(link).collect()
+    }
+
+    fn known(&mut self, id: FileId) -> &mut Known {
+        &mut self.session.known[self.places[id]]
+    }
+
+    fn file_parcel(&self, id: FileId) -> ParcelId {
+        toolchain::PARCEL + 1 + 2 * self.places[id]
+    }
+
+    /// The parcels that a file's own is packed against.
+    fn basis(&self, id: FileId) -> Vec<ParcelId> {
+        let imports = self.shared.plan.files[id].closure.iter().map(|&it| self.file_parcel(it));
+        std::iter::once(toolchain::PARCEL).chain(imports).collect()
     }
 
     fn compile(&mut self, id: FileId) -> Result<(), Error> {
@@ -132,18 +71,20 @@ impl<'a, 'w> Worker<'a, 'w> {
             let path = tree::path(store, &file.path);
             let dialect = Dialect { path, debug: shared.builder.debug, docs: false };
             let compiled = parse::file(store, &file.source.text, dialect)
-                .and_then(|hoon| toolchain::mint(&mut self.ut, subject, hoon))
+                .and_then(|hoon| toolchain::mint(&mut self.session.ut, subject, hoon))
                 .map_err(|failure| {
                     report::failure(
-                        &mut self.ut,
+                        &mut self.session.ut,
                         &failure,
                         (&file.path, &file.source),
                         &shared.plan.files,
                     )
                 })?;
-            self.known[id].compiled = Some(compiled);
+            self.known(id).compiled = Some(compiled);
             if shared.packs_files {
-                let parcel = self.shelf.pack(store, file_parcel(id), &shared.basis(id), &compiled);
+                let (own, basis) = (self.file_parcel(id), self.basis(id));
+                let parcel = self.session.shelf.pack(store, own, &basis, &compiled);
+                self.known(id).is_shelved = true;
                 shared.parcels[id].get_or_init(|| parcel);
                 _ = self.news.send(News::Compiled(id));
             }
@@ -152,22 +93,23 @@ impl<'a, 'w> Worker<'a, 'w> {
     }
 
     /// The type and formula of a file that has been compiled, here or elsewhere.
-    fn compiled(&mut self, id: FileId) -> Result<[Noun; 2], Error> {
-        if let Some(compiled) = self.known[id].compiled {
+    pub fn compiled(&mut self, id: FileId) -> Result<[Noun; 2], Error> {
+        if let Some(compiled) = self.known(id).compiled {
             return Ok(compiled);
         }
         let shared = self.shared;
         shared.plan.files[id].closure.iter().try_for_each(|&it| self.compiled(it).map(drop))?;
-        let roots =
-            self.shelf.unpack(self.store, file_parcel(id), &shared.basis(id), shared.parcel(id));
-        Ok(*self.known[id].compiled.insert(roots?))
+        let (own, basis) = (self.file_parcel(id), self.basis(id));
+        let roots = self.session.shelf.unpack(self.store, own, &basis, shared.parcel(id))?;
+        self.known(id).is_shelved = true;
+        Ok(*self.known(id).compiled.insert(roots))
     }
 
-    fn subject(&mut self, id: FileId, aspect: Aspect) -> Result<Noun, Error> {
-        let (store, traps) = (self.store, self.traps);
+    pub fn subject(&mut self, id: FileId, aspect: Aspect) -> Result<Noun, Error> {
+        let (store, traps) = (self.store, self.session.traps);
         let (mut imports, prelude) = match aspect {
-            Aspect::Type => (traps.empty_type(store), self.prelude[0]),
-            Aspect::Value => (Noun::ZERO, self.prelude[1]),
+            Aspect::Type => (traps.empty_type(store), self.session.prelude[0]),
+            Aspect::Value => (Noun::ZERO, self.session.prelude[1]),
             Aspect::Trap => (traps.empty, traps.prelude),
         };
         for &(ref face, import) in &self.shared.plan.files[id].imports {
@@ -189,7 +131,7 @@ impl<'a, 'w> Worker<'a, 'w> {
 
     /// The product of a file.
     fn value(&mut self, id: FileId) -> Result<Noun, Error> {
-        if let Some(value) = self.known[id].value {
+        if let Some(value) = self.known(id).value {
             return Ok(value);
         }
         let (file, heap) = (&self.shared.plan.files[id], &**self.store);
@@ -202,12 +144,12 @@ impl<'a, 'w> Worker<'a, 'w> {
                 heap.cons(Noun::direct(len as u64), heap.atom_from_bytes(bytes)?)?
             }
         };
-        Ok(*self.known[id].value.insert(value))
+        Ok(*self.known(id).value.insert(value))
     }
 
     fn run(&mut self, id: FileId) -> Result<Noun, Error> {
         let (subject, [_, formula]) = (self.subject(id, Aspect::Value)?, self.compiled(id)?);
-        let (file, vm) = (&self.shared.plan.files[id], self.ut.vm());
+        let (file, vm) = (&self.shared.plan.files[id], self.session.ut.vm());
         // Whatever else prints will do so again when the artifact is run.
         let product = match file.kind {
             Kind::Evaluated => vm.run(subject, formula),
@@ -220,16 +162,17 @@ impl<'a, 'w> Worker<'a, 'w> {
     /// The product of a file under `/dat`, from the cache or for it.
     fn evaluate(&mut self, id: FileId) -> Result<Noun, Error> {
         let (shared, store) = (self.shared, self.store);
-        let basis = [shared.basis(id), vec![file_parcel(id)]].concat();
+        let basis = [self.basis(id), vec![self.file_parcel(id)]].concat();
+        let own = self.file_parcel(id) + 1;
         self.compiled(id)?;
         if let Some(parcel) = shared.values[id].get() {
-            let roots = self.shelf.unpack(store, value_parcel(id), &basis, parcel);
+            let roots = self.session.shelf.unpack(store, own, &basis, parcel);
             return roots.map(|[value]| value);
         }
         shared.step(Step::Evaluate(&shared.plan.files[id].path), || {
             let value = store.intern(self.run(id)?)?;
             if shared.packs_values {
-                let parcel = self.shelf.pack(store, value_parcel(id), &basis, &[value]);
+                let parcel = self.session.shelf.pack(store, own, &basis, &[value]);
                 _ = self.news.send(News::Evaluated(id, parcel));
             }
             Ok(value)
@@ -237,20 +180,25 @@ impl<'a, 'w> Worker<'a, 'w> {
     }
 
     fn trap(&mut self, id: FileId) -> Result<Noun, Error> {
-        if let Some(trap) = self.known[id].trap {
+        if let Some(trap) = self.linked[id] {
             return Ok(trap);
         }
-        let (heap, traps) = (&**self.store, self.traps);
+        let (heap, traps) = (&**self.store, self.session.traps);
         let trap = match self.shared.plan.files[id].kind {
             Kind::Hoon => traps.file(heap, self.compiled(id)?, self.subject(id, Aspect::Trap)?),
             Kind::Evaluated => heap.tuple(&[traps.value, self.compiled(id)?[0], self.value(id)?]),
             Kind::Data => heap.tuple(&[traps.data, traps.data_type, self.value(id)?]),
         };
-        Ok(*self.known[id].trap.insert(trap?))
+        Ok(*self.linked[id].insert(trap?))
     }
 
-    fn link(&mut self, target: &Target) -> Result<Vec<u8>, Error> {
-        let (heap, traps) = (&**self.store, self.traps);
+    /// The jam of `target`.
+    pub fn link(&mut self, target: &Target) -> Result<Vec<u8>, Error> {
+        self.shared.step(Step::Link(&target.entry.key), || self.jam(target))
+    }
+
+    fn jam(&mut self, target: &Target) -> Result<Vec<u8>, Error> {
+        let (heap, traps) = (&**self.store, self.session.traps);
         let id = target.found.file;
         let [ty, formula] = self.compiled(id)?;
         let dynock = |ty| heap.tuple(&[ty, heap.cons(Noun::direct(1), formula)?, Noun::ZERO]);
@@ -268,9 +216,9 @@ impl<'a, 'w> Worker<'a, 'w> {
 
     /// `+shot`: the type of what a `gate` gives for the tree's hash.
     fn kernel_type(&mut self, id: FileId, gate: Noun) -> Result<Noun, Error> {
-        let subject = self.store.noun(("cell", gate, self.traps.hash_type));
+        let subject = self.store.noun(("cell", gate, self.session.traps.hash_type));
         let call = self.store.noun(("cnsg", [""], ("", 2), [("", 3)]));
-        let minted = toolchain::mint(&mut self.ut, subject, call);
+        let minted = toolchain::mint(&mut self.session.ut, subject, call);
         let source = &self.shared.plan.files[id].source;
         minted.map(|[ty, _]| ty).map_err(|failure| report::not_a_kernel(&failure, source))
     }
