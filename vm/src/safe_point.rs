@@ -86,6 +86,12 @@ impl Interrupter {
             (*header).least_frame.store(0, SeqCst);
         }
     }
+
+    /// Takes back an interrupt that no computation has met yet.
+    pub fn withdraw(&self) {
+        // SAFETY: as above. The limits are set afresh when a computation starts.
+        unsafe { (*Context::at(self.0.base())).interrupted.store(false, SeqCst) };
+    }
 }
 
 /// Fails if the VM that owns `heap` has been interrupted. For a jet that may run for long.
