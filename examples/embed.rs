@@ -1,21 +1,24 @@
 //! Hosts a kernel from Rust: `cargo run --example embed`.
 
-use fletch::{Error, Kernel, Noun, Poke, Program, Settings};
+use fletch::{App, Compiler, Error, Mode, Origin, Value};
 
 fn main() -> Result<(), Error> {
-    let program = Program::read("examples/counter.nock".as_ref())?;
-    let mut kernel = program.as_kernel(|jam| Kernel::boot(Settings::default().setup(), jam))?;
+    let entry = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/counter.hoon");
+    let kernel = Compiler::default().program(&Origin::BuiltIn, entry, Mode::Standard)?;
+    let app = App::builder(kernel).start()?;
 
-    let wire = Poke::wire(kernel.heap(), "sys", &[])?;
-    for cause in ["inc", "oops", "inc"] {
-        let poked = kernel.poke(Poke::new(wire, Noun::term(cause)))?;
-        match poked.crash {
-            None => println!("%{cause} gives {}", kernel.heap().print(poked.effects, 80)),
-            Some(crash) => println!("%{cause} {crash}"),
+    for cause in [Value::from("inc"), ("add", 40u64).into(), "[%add 1]".parse()?] {
+        for effect in app.poke("sys", cause)? {
+            if let Ok(("count", count)) = effect.to::<(&str, u64)>() {
+                println!("counted to {count}");
+            }
         }
     }
+    if let Err(error) = app.poke("sys", "oops") {
+        println!("%oops {error}");
+    }
 
-    let answer = kernel.peek(kernel.heap().parse("/count")?)?;
-    println!("/count is {}", kernel.heap().print(answer, 80));
-    Ok(())
+    let count: Option<Option<u64>> = app.peek(Value::list(["count"]))?.to()?;
+    println!("/count is {count:?}");
+    app.close()
 }

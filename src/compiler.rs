@@ -10,7 +10,7 @@ use fletch_compiler::build::{
 use fletch_kernel::{Crash, files};
 use fletch_vm::{Config, Failure, SetupError, Vm};
 
-use crate::{Checkout, Directory, Error, Hoonc, Prelude, Settings, Sources};
+use crate::{Checkout, Directory, Error, Hoonc, Prelude, Program, Settings, Sources};
 
 /// Each thread holds its own copy of the types that it uses, and few trees are wider than this.
 const MOST_USUAL_THREADS: NonZero<usize> = NonZero::new(3).expect("not zero");
@@ -131,6 +131,22 @@ impl Compiler<'_> {
         mode: Mode,
     ) -> Result<Vec<Artifact>, Error> {
         Ok(self.builder().build(toolchain, tree, entries, mode)?)
+    }
+
+    /// Builds the file `entry` with the toolchain of `origin`: a kernel in [`Mode::Standard`], or a
+    /// trap in [`Mode::Arbitrary`]. It imports from the nearest directory above it that is named
+    /// `hoon`, or else from its own.
+    pub fn program(
+        &self,
+        origin: &Origin,
+        entry: impl AsRef<Path>,
+        mode: Mode,
+    ) -> Result<Program, Error> {
+        let path = entry.as_ref();
+        let tree = Directory::above(path).unwrap_or_else(|| Directory::beside(path));
+        let entries = [tree.entry(path, None)?];
+        let mut artifacts = self.build(&self.toolchain(origin, None)?, &tree, &entries, mode)?;
+        Ok(Program::from_jam(path, artifacts.swap_remove(0).jam))
     }
 
     fn builder(&self) -> Builder<'_> {

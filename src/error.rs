@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use fletch_compiler::build;
 use fletch_kernel::files::FileError;
 use fletch_kernel::{Crash, KernelError};
-use fletch_noun::{OutOfMemory, ParseError};
+use fletch_noun::{CueError, OutOfMemory, ParseError};
+use fletch_value::ShapeError;
 use fletch_vm::SetupError;
 
-use crate::settings::with_compiler_switches;
+use crate::settings::with_other_switches;
 
 /// Any failure, with a message fit to show.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The VM could not be made.
     #[error(transparent)]
@@ -23,6 +25,19 @@ pub enum Error {
     /// A kernel could not be started, upgraded, imported or kept on disk.
     #[error(transparent)]
     Kernel(KernelError),
+    /// The app has stopped, and this says why if it was for a failure. After one, a poke that was
+    /// waiting may or may not have been applied.
+    #[error("the app has stopped{}", .0.as_ref().map(|why| format!(": {why}")).unwrap_or_default())]
+    Stopped(Option<String>),
+    /// A driver failed.
+    #[error(transparent)]
+    Driver(Box<dyn std::error::Error + Send + Sync>),
+    /// A noun does not have the shape that was asked for.
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
+    /// Some bytes are not a jam.
+    #[error(transparent)]
+    Cue(#[from] CueError),
     /// Some text is not a noun.
     #[error(transparent)]
     Parse(#[from] ParseError),
@@ -46,7 +61,7 @@ pub enum Error {
     /// The native compiler refused the program. This is its report, which starts with `error`.
     #[error("{0}")]
     Hoon(String),
-    /// The system refused a build a file or a thread.
+    /// The system refused a file, a thread or a socket.
     #[error(transparent)]
     System(std::io::Error),
 }
@@ -72,7 +87,7 @@ impl From<KernelError> for Error {
     fn from(error: KernelError) -> Error {
         match error {
             KernelError::Crash(crash) => Error::Crash(crash),
-            KernelError::Setup(error) => Error::Setup(with_compiler_switches(error)),
+            KernelError::Setup(error) => Error::Setup(with_other_switches(error)),
             error => Error::Kernel(error),
         }
     }

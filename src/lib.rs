@@ -13,15 +13,19 @@
 //! # Ok::<(), fletch::Error>(())
 //! ```
 
+mod app;
 mod checkout;
 mod compiler;
 mod directory;
+pub mod drivers;
 mod error;
 mod hoonc;
+mod machine;
 mod program;
 mod settings;
 mod sources;
 
+pub use app::{App, Builder, Driver, DriverResult, Effect, Effects, Handle, Pending, Wire};
 pub use checkout::Checkout;
 pub use compiler::{Compiler, Observer, Origin};
 pub use directory::Directory;
@@ -30,13 +34,13 @@ pub use fletch_compiler::build::{
     Artifact, Cache, Entry, Mode, Progress, Step, Toolchain, Tree, Usage,
 };
 pub use fletch_kernel::{
-    Crash, Frame, Kernel, KernelError, Poke, Poked, Reaction, Setup, Trace, evaluate, files, kick,
-    perform, slam,
+    Crash, Frame, Kernel, KernelError, Poke, Poked, Setup, Trace, evaluate, files, kick, slam,
 };
 pub use fletch_noun::{CueError, Heap, Noun, ParseError, Printed};
 pub use fletch_value::{FromValue, ShapeError, Value};
 pub use fletch_vm::{Engine, Fault, Interrupter, Stats, Vm};
 pub use hoonc::{Hoonc, Prelude};
+pub use machine::Machine;
 pub use program::{Program, parse_noun};
 pub use settings::{Settings, log};
 pub use sources::Sources;

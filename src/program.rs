@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use fletch_kernel::{KernelError, files};
 use fletch_noun::{Budget, CueError, Heap, Noun, ParseError};
+use fletch_value::{Value, from_noun};
 
 use crate::Error;
 use crate::directory::has_extension;
@@ -24,7 +25,8 @@ enum Contents {
 
 impl Program {
     /// Reads `path`: noun text if its name ends in `.nock`, and otherwise a jam.
-    pub fn read(path: &Path) -> Result<Program, Error> {
+    pub fn read(path: impl AsRef<Path>) -> Result<Program, Error> {
+        let path = path.as_ref();
         let bytes = files::read(path)?;
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nock")) {
             return Ok(Program::from_jam(path, bytes));
@@ -35,8 +37,14 @@ impl Program {
     }
 
     /// A jam that is already in memory. Errors are blamed on `path`.
-    pub fn from_jam(path: &Path, jam: Vec<u8>) -> Program {
+    pub fn from_jam(path: impl Into<PathBuf>, jam: Vec<u8>) -> Program {
         Program { path: path.into(), contents: Contents::Jam(jam) }
+    }
+
+    /// The noun.
+    pub fn value(&self) -> Result<Value, Error> {
+        let heap = Heap::new(Budget::default_limit()).map_err(Error::System)?;
+        Ok(from_noun(&heap, self.load(&heap)?))
     }
 
     /// Gives the noun's jam to `start`, which boots, opens or upgrades a [`Kernel`](crate::Kernel).
@@ -46,10 +54,7 @@ impl Program {
     ) -> Result<T, Error> {
         let jam = match &self.contents {
             Contents::Jam(jam) => Cow::Borrowed(&jam[..]),
-            Contents::Text(_) => {
-                let heap = Heap::new(Budget::default_limit()).map_err(Error::System)?;
-                Cow::Owned(files::padded(&heap.jam(self.load(&heap)?)?))
-            }
+            Contents::Text(_) => Cow::Owned(self.value()?.jam()),
         };
         start(&jam).map_err(|error| match error {
             KernelError::Jam(error) => blame(&self.path, error),
@@ -85,7 +90,7 @@ impl Program {
 
 /// The noun that `text` spells, where `@FILE` stands for the [`Program`] in that file.
 pub fn parse_noun(heap: &Heap, text: &str) -> Result<Noun, ParseError> {
-    let load = |name: &str| Program::read(name.as_ref())?.load(heap);
+    let load = |name: &str| Program::read(name)?.load(heap);
     heap.parse_with(text, |name| load(name).map_err(|error| error.to_string()))
 }
 

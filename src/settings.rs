@@ -10,6 +10,8 @@ use fletch_vm::{Config, Console, Engine, SetupError, Vm};
 
 use crate::Error;
 
+const SHARED_SYNCS: &str = "shared-syncs";
+
 /// How to make a VM.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -26,7 +28,7 @@ pub struct Settings {
 impl Settings {
     /// A fresh VM that logs to standard error.
     pub fn vm(&self) -> Result<Vm, Error> {
-        Ok(Vm::new(self.config()).map_err(with_compiler_switches)?)
+        Ok(Vm::new(self.config()).map_err(with_other_switches)?)
     }
 
     /// What a [`Kernel`](crate::Kernel) needs in order to make such VMs.
@@ -37,8 +39,18 @@ impl Settings {
 
     /// What [`Settings::vm`] would use, for those who would change more.
     pub fn config(&self) -> Config {
+        self.config_with(|line| log(line))
+    }
+
+    /// Whether events that wait together share a sync.
+    pub fn shares_syncs(&self) -> bool {
+        !self.disabled.iter().any(|name| name == SHARED_SYNCS)
+    }
+
+    /// The same, with the lines that Nock prints going to `console`.
+    pub(crate) fn config_with(&self, console: impl Fn(&str) + Send + 'static) -> Config {
         let defaults = Config::default();
-        let is_compilers = |name: &str| compiler_switches().any(|switch| switch == name);
+        let is_others = |name: &str| other_switches().any(|switch| switch == name);
         Config {
             engine: self.engine,
             memory: self.memory.unwrap_or(defaults.memory),
@@ -46,27 +58,27 @@ impl Settings {
             pins: fletch_jets::PINS,
             switches: fletch_jets::SWITCHES,
             native: Some(Box::new(fletch_jit::Cranelift::new())),
-            console: Box::new(StandardError),
-            disabled: self.disabled.iter().filter(|name| !is_compilers(name)).cloned().collect(),
+            console: Box::new(Lines(console)),
+            disabled: self.disabled.iter().filter(|name| !is_others(name)).cloned().collect(),
             check_jets: self.check_jets,
             ..defaults
         }
     }
 }
 
-/// `error`, with the compiler's switches added to any list of those that there are.
-pub(crate) fn with_compiler_switches(error: SetupError) -> SetupError {
+/// `error`, with the compiler's and the host's switches added to any list of those that there are.
+pub(crate) fn with_other_switches(error: SetupError) -> SetupError {
     match error {
         SetupError::UnknownSwitch { name, known } => {
-            let known = compiler_switches().fold(known, |known, more| known + ", " + more);
+            let known = other_switches().fold(known, |known, more| known + ", " + more);
             SetupError::UnknownSwitch { name, known }
         }
         error => error,
     }
 }
 
-fn compiler_switches() -> impl Iterator<Item = &'static str> {
-    ut::SWITCHES.iter().copied().chain(build::SWITCHES)
+fn other_switches() -> impl Iterator<Item = &'static str> {
+    ut::SWITCHES.iter().copied().chain(build::SWITCHES).chain([SHARED_SYNCS])
 }
 
 /// Writes a line to standard error. A log that nobody reads is no reason to stop.
@@ -74,18 +86,18 @@ pub fn log(line: impl std::fmt::Display) {
     _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
-struct StandardError;
+struct Lines<F>(F);
 
-impl Console for StandardError {
+impl<F: Fn(&str) + Send> Console for Lines<F> {
     fn slog(&mut self, heap: &Heap, _priority: u64, tank: Noun) {
-        log(render_tank(heap, tank).unwrap_or_else(|| heap.print(tank, 1000).text));
+        self.0(&render_tank(heap, tank).unwrap_or_else(|| heap.print(tank, 1000).text));
     }
 
     fn bout(&mut self, elapsed: Duration) {
-        log(format_args!("took {elapsed:.1?}"));
+        self.0(&format!("took {elapsed:.1?}"));
     }
 
     fn trace(&mut self, heap: &Heap, trace: Noun) {
-        log(format_args!("trace:{}", Trace::read(heap, trace)));
+        self.0(&format!("trace:{}", Trace::read(heap, trace)));
     }
 }

@@ -32,8 +32,12 @@ pub struct Poke {
 impl Poke {
     /// An event that happens now, with the system's entropy.
     pub fn new(wire: Noun, cause: Noun) -> Poke {
-        let entropy = getrandom::u64().expect("the system has entropy");
-        Poke { wire, cause, now: Poke::date(SystemTime::now()), entropy }
+        Poke { wire, cause, now: Poke::date(SystemTime::now()), entropy: Poke::entropy() }
+    }
+
+    /// Fresh entropy from the system.
+    pub fn entropy() -> u64 {
+        getrandom::u64().expect("the system has entropy")
     }
 
     /// `time` as a Hoon date, in whole milliseconds as NockVM gives it.

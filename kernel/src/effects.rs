@@ -4,86 +4,65 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use fletch_noun::{Heap, Noun, OutOfMemory, Words};
+use fletch_value::Value;
 
-use crate::Poke;
 use crate::files::{self, FileError};
 
-const EXIT: Noun = Noun::term("exit");
-const FILE: Noun = Noun::term("file");
-const READ: Noun = Noun::term("read");
-const WRITE: Noun = Noun::term("write");
-const BATCH_WRITE: &str = "batch-write";
+/// The wire `[%poke source 1 tags... ~]` that is written `source/tag/...`.
+pub fn wire(text: &str) -> Value {
+    let mut knots = text.trim_matches('/').split('/');
+    ("poke", knots.next().unwrap_or_default(), 1u64, Value::list(knots)).into()
+}
 
-/// What came of one event's effects.
-#[derive(Debug, Default)]
-pub struct Reaction {
-    /// The answers that the kernel is owed, in order.
-    pub replies: Vec<Poke>,
-    /// The status of the first `%exit`. A code above 255 becomes 1, so that it is still a failure.
-    pub exit: Option<u8>,
-    /// The writes that failed. The replies tell the kernel too.
+/// The status that an `%exit` asks for. A code above 255 becomes 1, so that it is still a failure.
+pub fn exit_status(effect: &Value) -> Option<u8> {
+    match effect.to::<(&str, &[u8])>().ok()? {
+        ("exit", []) => Some(0),
+        ("exit", &[status]) => Some(status),
+        ("exit", _) => Some(1),
+        _ => None,
+    }
+}
+
+/// The poke that a kernel is owed for a `%file` effect.
+#[derive(Debug)]
+pub struct FileReply {
+    /// `file/VERB`.
+    pub wire: Value,
+    /// What came of the effect.
+    pub cause: Value,
+    /// The writes that failed. The cause tells the kernel too.
     pub failed_writes: Vec<FileError>,
 }
 
-/// Carries out the `%file` and `%exit` items of a list of `effects`, and passes over the rest.
-pub fn perform(heap: &Heap, effects: Noun) -> Result<Reaction, OutOfMemory> {
-    let mut reaction = Reaction::default();
-    for effect in heap.items(effects) {
-        match heap.cell(effect).map(|(tag, body)| (tag, body, heap.cell(body))) {
-            Some((EXIT, code, None)) => {
-                let status = code.as_direct().and_then(|code| code.try_into().ok());
-                reaction.exit.get_or_insert(status.unwrap_or(1));
-            }
-            Some((FILE, _, Some((verb, request)))) => reaction.file(heap, verb, request)?,
-            _ => {}
-        }
-    }
-    Ok(reaction)
+/// Carries out `effect`, if it is a `%file` effect.
+pub fn perform_file(effect: &Value) -> Option<FileReply> {
+    let ("file", verb, request) = effect.to::<(&str, &str, &Value)>().ok()? else { return None };
+    let mut failed_writes = Vec::new();
+    let mut write = |request: &Value| {
+        let (name, contents) = request.as_cell()?;
+        let written = write_atom(as_path(name)?, contents.as_bytes()?);
+        let ok = written.map_err(|failure| failed_writes.push(failure)).is_ok();
+        Some(Value::from((name, contents, ok)))
+    };
+    let answer = match verb {
+        "read" => files::read(as_path(request)?).ok().into(),
+        "write" => write(request)?,
+        "batch-write" => Value::list(request.items().filter_map(write)),
+        _ => return None,
+    };
+    let (wire, cause) = (wire(&format!("file/{verb}")), ("file", verb, answer).into());
+    Some(FileReply { wire, cause, failed_writes })
 }
 
-fn as_path<'a>(cord: &'a Words) -> &'a Path {
-    OsStr::from_bytes(cord.bytes()).as_ref()
+fn as_path(cord: &Value) -> Option<&Path> {
+    Some(OsStr::from_bytes(cord.as_bytes()?).as_ref())
 }
 
-impl Reaction {
-    fn file(&mut self, heap: &Heap, verb: Noun, request: Noun) -> Result<(), OutOfMemory> {
-        let is_batch = heap.words(verb).is_some_and(|verb| verb.bytes() == BATCH_WRITE.as_bytes());
-        let (wire, answer) = match (verb, heap.words(request)) {
-            (READ, Some(path)) => match files::read(as_path(&path)) {
-                Ok(bytes) => ("read", heap.cons(Noun::ZERO, heap.atom_from_bytes(&bytes)?)?),
-                Err(_) => ("read", Noun::ZERO),
-            },
-            (WRITE, None) => match self.write(heap, request)? {
-                Some(answer) => ("write", answer),
-                None => return Ok(()),
-            },
-            _ if is_batch => {
-                let answers = heap.items(request).filter_map(|it| self.write(heap, it).transpose());
-                (BATCH_WRITE, heap.list(&answers.collect::<Result<Vec<_>, _>>()?)?)
-            }
-            _ => return Ok(()),
-        };
-        let wire = Poke::wire(heap, "file", &[wire])?;
-        self.replies.push(Poke::new(wire, heap.tuple(&[FILE, verb, answer])?));
-        Ok(())
+/// NockVM pads every file, which damages text. Jams alone must match it byte for byte.
+fn write_atom(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    if path.extension() != Some("jam".as_ref()) {
+        return files::write(path, bytes);
     }
-
-    /// Writes `[path contents]` and gives `[path contents ok]`, unless it has another shape.
-    fn write(&mut self, heap: &Heap, request: Noun) -> Result<Option<Noun>, OutOfMemory> {
-        let Some((name, contents)) = heap.cell(request) else { return Ok(None) };
-        let Some((path, words)) = heap.words(name).zip(heap.words(contents)) else {
-            return Ok(None);
-        };
-        // NockVM pads every file, which damages text. Jams alone must match it byte for byte.
-        let written = match as_path(&path) {
-            path if path.extension() == Some("jam".as_ref()) => {
-                files::write(path, &files::padded(&words))
-            }
-            path => files::write(path, words.bytes()),
-        };
-        let ok = Noun::flag(written.is_ok());
-        self.failed_writes.extend(written.err());
-        heap.tuple(&[name, contents, ok]).map(Some)
-    }
+    files::write(path, &[bytes, &[0; 8][..bytes.len().wrapping_neg() % 8]].concat())
 }

@@ -1,12 +1,13 @@
 //! The NockApp host.
 //!
-//! A [`Kernel`] applies events and gives their effects as nouns; it touches no file. [`perform`]
+//! A [`Kernel`] applies events and gives their effects as nouns; it touches no file. [`effects`]
 //! carries out the standard effects. Whatever fails becomes a [`Crash`] that a person can read.
 
 mod arms;
+mod batch;
 mod call;
 mod crash;
-mod effects;
+pub mod effects;
 mod error;
 mod export;
 pub mod files;
@@ -16,12 +17,12 @@ mod tank;
 mod trace;
 
 pub use arms::{Core, Poke, Step};
+pub use batch::Batch;
 pub use call::{evaluate, kick, slam};
 pub use crash::Crash;
-pub use effects::{Reaction, perform};
 pub use error::KernelError;
 pub use export::{ExportError, ExportedState};
 pub use kernel::{Kernel, Poked};
 pub use setup::Setup;
-pub use tank::render_tank;
+pub use tank::{harmless, render_tank};
 pub use trace::{Frame, Trace};

@@ -165,3 +165,18 @@ impl Tank {
         }
     }
 }
+
+/// `text`, with an escape such as `\1b` for each character that could command a terminal or
+/// reorder what it shows.
+pub fn harmless(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.replace("\r\n", "\n").chars() {
+        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if reorders || (c.is_control() && !matches!(c, '\n' | '\t')) {
+            shown.extend(c.encode_utf8(&mut [0; 4]).bytes().map(|byte| format!("\\{byte:02x}")));
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}

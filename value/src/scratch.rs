@@ -45,6 +45,18 @@ impl Value {
         with_heap(|heap| heap.cue(jam).map(|noun| from_noun(heap, noun)))
     }
 
+    /// The noun that `text` spells, where `@NAME` stands for whatever `load` gives for `NAME`.
+    /// [`str::parse`] refuses those.
+    pub fn parse_with(
+        text: &str,
+        mut load: impl FnMut(&str) -> Result<Value, String>,
+    ) -> Result<Value, ParseError> {
+        with_heap(|heap| {
+            let noun = heap.parse_with(text, |name| Ok(load(name)?.copy(heap)))?;
+            Ok(from_noun(heap, noun))
+        })
+    }
+
     /// The bytes of `+jam`, padded with zeros to a multiple of eight as Nockchain's files are.
     pub fn jam(&self) -> Vec<u8> {
         let words = with_heap(|heap| heap.jam(self.copy(heap))).expect("the jam fits in memory");

@@ -1,6 +1,7 @@
 //! The command line's grammar.
 
 use std::ffi::OsString;
+use std::net::IpAddr;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -44,6 +45,8 @@ pub enum Command {
     Poke(Poke),
     /// Read from a kernel
     Peek(Peek),
+    /// Run a kernel with the HTTP, file, timer, markdown and exit drivers
+    Serve(Serve),
     /// Time a program on each engine, and check that they agree
     Bench(Bench),
 }
@@ -184,9 +187,19 @@ pub struct Hoonc {
 }
 
 #[derive(Args)]
-pub struct Poke {
+pub struct Kernel {
     /// A kernel jam, a .nock file or a .hoon entry file
-    pub kernel: PathBuf,
+    #[arg(value_name = "KERNEL")]
+    pub file: PathBuf,
+    /// Keep the kernel's state here [default: in memory, for this one command]
+    #[arg(long, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Poke {
+    #[command(flatten)]
+    pub kernel: Kernel,
     /// Nouns; - reads one a line from standard input
     #[arg(required = true, value_name = "CAUSE")]
     pub causes: Vec<String>,
@@ -199,10 +212,45 @@ pub struct Poke {
 
 #[derive(Args)]
 pub struct Peek {
-    /// A kernel jam, a .nock file or a .hoon entry file
-    pub kernel: PathBuf,
+    #[command(flatten)]
+    pub kernel: Kernel,
     /// A path such as /heavy, or any noun
     pub path: String,
+    #[command(flatten)]
+    pub compiling: Compiling,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    pub kernel: Kernel,
+    /// The address to listen on; 0.0.0.0 lets other machines in
+    #[arg(long, value_name = "IP", default_value = "127.0.0.1")]
+    pub host: IpAddr,
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, env = "HTTP_PORT", default_value_t = 8080)]
+    pub port: u16,
+    /// Do not listen at all
+    #[arg(long)]
+    pub no_http: bool,
+    /// Refuse a request whose body is larger
+    #[arg(long, value_name = "SIZE", default_value = "16M", value_parser = body)]
+    pub max_body: usize,
+    /// How long a client has to send a request, and the kernel to answer it
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = time)]
+    pub request_timeout: Duration,
+    /// Apply this event first, on every start; it may be repeated
+    #[arg(long, value_name = "CAUSE")]
+    pub poke: Vec<String>,
+    /// The wire of those events, as for `poke`
+    #[arg(long, default_value = "sys", requires = "poke")]
+    pub wire: String,
+    /// Poke the kernel at once, and then this often
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pub timer: Option<Duration>,
+    /// What the timer pokes
+    #[arg(long, value_name = "CAUSE", default_value = "[%timer ~]", requires = "timer")]
+    pub timer_cause: String,
     #[command(flatten)]
     pub compiling: Compiling,
 }
@@ -254,6 +302,10 @@ fn size(text: &str) -> Result<u64, &'static str> {
 
 fn memory(text: &str) -> Result<u64, &'static str> {
     Some(size(text)?).filter(|&bytes| bytes >= LEAST_MEMORY).ok_or("the least is 4M")
+}
+
+fn body(text: &str) -> Result<usize, &'static str> {
+    Some(size(text)? as usize).filter(|&bytes| bytes <= 1 << 30).ok_or("the most is 1G")
 }
 
 fn key(text: &str) -> Result<String, &'static str> {

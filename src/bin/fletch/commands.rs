@@ -1,6 +1,6 @@
 //! The commands that compute one thing.
 
-use fletch::{Heap, Kernel, Mode, Noun, Prelude, Program, Sources, Vm, files};
+use fletch::{Heap, Mode, Noun, Prelude, Program, Sources, Value, Vm, files};
 
 use crate::output::{self, deliver};
 use crate::session::Session;
@@ -9,6 +9,13 @@ use crate::{Stop, args};
 /// The noun typed as the argument called `name`.
 pub fn argument(heap: &Heap, name: &str, text: &str) -> Result<Noun, Stop> {
     fletch::parse_noun(heap, text).map_err(|error| Stop::Message(format!("{name}:{error}")))
+}
+
+/// The same, for a noun that must outlast a kernel's events.
+pub fn value_argument(name: &str, text: &str) -> Result<Value, Stop> {
+    let load = |file: &str| Program::read(file)?.value();
+    Value::parse_with(text, |file| load(file).map_err(|error| error.to_string()))
+        .map_err(|error| Stop::Message(format!("{name}:{error}")))
 }
 
 /// A trap, and the sample to slam its product with.
@@ -54,12 +61,4 @@ pub fn hoonc(session: &mut Session, args: &args::Hoonc) -> Result<(), Stop> {
     let mode = if args.arbitrary { Mode::Arbitrary } else { Mode::Standard };
     let jam = session.hoonc(&args.entry, prelude)?.build(&sources, mode)?;
     Ok(files::write(&output, &jam)?)
-}
-
-pub fn peek(session: &mut Session, args: &args::Peek) -> Result<(), Stop> {
-    let program = session.program(&args.kernel, Mode::Standard, &args.compiling)?;
-    let mut kernel = program.as_kernel(|jam| Kernel::boot(session.setup(), jam))?;
-    let answer = kernel.peek(argument(kernel.heap(), "PATH", &args.path)?);
-    session.report_stats_of(kernel.vm());
-    deliver(kernel.heap(), answer?, None)
 }

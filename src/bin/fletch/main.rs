@@ -7,6 +7,7 @@ mod commands;
 mod output;
 mod poke;
 mod progress;
+mod serve;
 mod session;
 mod watchdog;
 
@@ -38,8 +39,9 @@ fn main() {
         Command::Build(args) => build::build(&session, &args).map(|()| 0),
         Command::Cache(args) => build::cache(&session, &args).map(|()| 0),
         Command::Hoonc(args) => commands::hoonc(&mut session, &args).map(|()| 0),
-        Command::Poke(args) => poke::poke(&mut session, &args),
-        Command::Peek(args) => commands::peek(&mut session, &args).map(|()| 0),
+        Command::Poke(args) => poke::poke(&session, &args),
+        Command::Peek(args) => poke::peek(&session, &args).map(|()| 0),
+        Command::Serve(args) => serve::serve(&session, &args),
         Command::Bench(args) => bench::bench(&mut session, &args).map(|()| 0),
     };
     // Exiting from here skips tearing the VM down, which the system does faster.

@@ -1,24 +1,29 @@
-//! Ending the command on Ctrl-C or when its time is up.
+//! Ending the command on Ctrl-C, on SIGTERM or when its time is up.
 
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-use fletch::{Interrupter, log};
+use fletch::{Handle, Interrupter, log};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
 
 const TICK: Duration = Duration::from_millis(100);
 const TICKS_OF_GRACE: u32 = 10;
 
 static VMS: Mutex<Vec<Interrupter>> = Mutex::new(Vec::new());
+static APP: Mutex<Option<Handle>> = Mutex::new(None);
 static REASON: OnceLock<String> = OnceLock::new();
 
 pub fn start(timeout: Option<Duration>) {
-    // Without a handler, Ctrl-C still ends the process.
-    _ = ctrlc::set_handler(|| stop("interrupted".into()));
+    // Without a handler, a signal still ends the process.
+    if let Ok(mut signals) = Signals::new([SIGINT, SIGTERM]) {
+        thread::spawn(move || signals.forever().for_each(|_| stop("interrupted".into(), 0)));
+    }
     if let Some(timeout) = timeout {
         thread::spawn(move || {
             thread::sleep(timeout);
-            stop(format!("timed out after {}", humantime::format_duration(timeout)));
+            stop(format!("timed out after {}", humantime::format_duration(timeout)), 1);
         });
     }
 }
@@ -33,6 +38,11 @@ pub fn guard_also(vm: Interrupter) {
     VMS.lock().expect("no holder panics").push(vm);
 }
 
+/// Names an app to stop instead. It may take its time, unless a second signal comes.
+pub fn guard_app(app: Handle) {
+    *APP.lock().expect("no holder panics") = Some(app);
+}
+
 /// Why the VM was interrupted, if it was.
 pub fn reason() -> Option<&'static str> {
     REASON.get().map(String::as_str)
@@ -40,9 +50,13 @@ pub fn reason() -> Option<&'static str> {
 
 /// Interrupts the VM, so that the command can report where it was. A command that is busy outside
 /// Nock, waiting for input say, is ended from here after a moment.
-fn stop(reason: String) {
+fn stop(reason: String, app_status: u8) {
     let reason = REASON.get_or_init(|| reason);
     for _ in 0..TICKS_OF_GRACE {
+        if let Some(app) = APP.lock().expect("no holder panics").take() {
+            log(format_args!("stopping: {reason}"));
+            return app.stop(app_status);
+        }
         VMS.lock().expect("no holder panics").iter().for_each(Interrupter::interrupt);
         thread::sleep(TICK);
     }

@@ -1,0 +1,48 @@
+//! `fletch serve`: a kernel with the standard drivers.
+
+use std::net::SocketAddr;
+
+use fletch::drivers::{Exit, Files, Http, Markdown, Timer};
+use fletch::{App, Mode, log};
+
+use crate::commands::value_argument;
+use crate::session::Session;
+use crate::{Stop, args, output, poke, watchdog};
+
+pub fn serve(session: &Session, args: &args::Serve) -> Result<u8, Stop> {
+    let wire = poke::wire(&args.wire)?;
+    let causes = args.poke.iter().map(|text| value_argument("--poke", text));
+    let causes = causes.collect::<Result<Vec<_>, _>>()?;
+    let tick = value_argument("--timer-cause", &args.timer_cause)?;
+
+    let program = session.program(&args.kernel.file, Mode::Standard, &args.compiling)?;
+    let mut app = App::builder(program).settings(session.settings.clone());
+    app = app.driver(Exit).driver(Files).driver(Markdown);
+    if let Some(directory) = &args.kernel.data_dir {
+        app = app.data_dir(directory);
+    }
+    for cause in causes {
+        app = app.first_poke(wire.clone(), cause);
+    }
+    if let Some(period) = args.timer {
+        app = app.driver(Timer::new(period, tick));
+    }
+    let mut address = None;
+    if !args.no_http {
+        let http = Http::bind(SocketAddr::new(args.host, args.port))?;
+        address = Some(http.address());
+        app = app.driver(http.most_body_bytes(args.max_body).timeout(args.request_timeout));
+    }
+
+    let app = app.start()?;
+    let handle = app.handle();
+    watchdog::guard_app(app.handle());
+    if let Some(address) = address {
+        log(format_args!("listening on http://{address}"));
+    }
+    let status = app.wait();
+    if session.flags.stats {
+        log(output::stats(&handle.stats()?));
+    }
+    Ok(status?)
+}
