@@ -17,6 +17,7 @@ macro_rules! path {
     (STARK) => { path!([TABLES "stark-core"]) };
     (FOCK) => { path!([STARK "fock-core"]) };
     (ENGINE) => { path!([FOCK "pow/stark-engine"]) };
+    (VERIFIER) => { path!([ENGINE "stark-verifier/verify-door"]) };
 }
 
 /// A [`Family`](fletch_vm::Family), as groups of jets under their parent's path.

@@ -1,6 +1,7 @@
 //! The jets for Nockchain's libraries, against those libraries.
 
 mod base_field;
+mod constraints;
 mod cryptography;
 mod hashes;
 mod zoon;
@@ -32,7 +33,7 @@ const NEAR_BELT: Shape = Either(
 
 /// The cases of every family.
 const CASES: &[fn() -> Vec<Case>] =
-    &[base_field::cases, cryptography::cases, hashes::cases, zoon::cases];
+    &[base_field::cases, constraints::cases, cryptography::cases, hashes::cases, zoon::cases];
 
 /// The case of the jet whose path ends with `name`, whose core the Hoon `core` gives.
 fn case(name: &str, core: &str, shapes: &'static [Shape], rounds: u64) -> Case {

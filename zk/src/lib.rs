@@ -2,6 +2,7 @@
 
 mod belt;
 pub mod cheetah;
+pub mod constraints;
 mod felt;
 mod field;
 pub mod lanes;
@@ -10,6 +11,7 @@ pub mod ntt;
 pub mod poly;
 pub mod slices;
 pub mod tip5;
+pub mod trace;
 mod tuning;
 
 pub use belt::Belt;

@@ -4,16 +4,20 @@ mod argon2;
 mod base58;
 mod base_field;
 mod cheetah;
+mod constraints;
 mod convert;
 mod digest_cache;
 mod digests;
 mod hasher;
 mod merkle;
 mod orders;
+mod programs;
 mod proof_hashes;
 mod reorder;
 mod shapes;
+mod tables;
 mod tip5;
+mod verifier;
 mod zoon;
 
 use fletch_vm::{Family, Pin, Vm};
@@ -29,6 +33,9 @@ pub static ZKVM: &[&Family] = &[
     &tip5::FAMILY,
     &merkle::FAMILY,
     &proof_hashes::FAMILY,
+    &constraints::FAMILY,
+    &tables::FAMILY,
+    &verifier::FAMILY,
     &zoon::ZOON,
     &zoon::H_ZOON,
 ];
@@ -39,7 +46,7 @@ pub static PINS: &[Pin] =
     &[Pin { path: path!(EXT_FIELD), sample: 3 }, Pin { path: path!([MISC "tip5-lib"]), sample: 7 }];
 
 /// The names that turn off the tuned paths of these jets.
-pub const SWITCHES: &[&str] = &["vectors", "avx512", "threads", "digest-cache"];
+pub const SWITCHES: &[&str] = &["vectors", "avx512", "threads", "digest-cache", "constraint-cache"];
 
 /// What the switches of `vm` allow.
 fn tuning(vm: &Vm) -> Tuning {

@@ -95,7 +95,8 @@ fn hash_10(vm: &Vm, [list]: [Noun; 1]) -> JetResult {
     listed(vm.heap(), &tip5(vm).hash_10(&exactly::<RATE>(vm.heap(), list)?).0)
 }
 
-fn message(heap: &Heap, list: Noun) -> Result<Scratch<Belt>, Refusal> {
+/// The elements of a `(list belt)`.
+pub fn message(heap: &Heap, list: Noun) -> Result<Scratch<Belt>, Refusal> {
     let mut belts = Scratch::new();
     fold(heap, list, (), |(), item| Ok(belts.push(heap, belt(heap, item)?)?))?;
     Ok(belts)

@@ -4,6 +4,9 @@ mod argon2;
 mod base58;
 mod base_field;
 mod cheetah;
+mod constraints;
+mod inputs;
+mod tables;
 
 use fletch_noun::Noun;
 use fletch_vm::Refusal;
