@@ -1,9 +1,10 @@
 //! The Hoon that needs a Nockchain checkout, and what it must give. The benchmarks use it too.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
 
 use fletch::Checkout;
 use sha2::{Digest, Sha256};
@@ -47,6 +48,22 @@ pub fn workloads() -> Vec<Row> {
 /// The rows of the table of Nockchain's own builds.
 pub fn builds() -> Vec<Row> {
     table("benches/builds.tsv")
+}
+
+/// The jam of Nockchain's kernel of that `name` in [`builds`], which the native compiler builds once
+/// in each process.
+#[allow(dead_code, reason = "only the conformance tests need it")]
+pub fn kernel(name: &str) -> PathBuf {
+    static BUILT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name).with_extension("jam");
+    let mut built = BUILT.lock().expect("another test failed to build a kernel");
+    if built.insert(path.clone()) {
+        let row = builds().into_iter().find(|row| row["name"] == name).expect("no such kernel");
+        let mut build = Build::nockchain(&row).natively(&[]);
+        build.run().unwrap_or_else(|log| panic!("{log}"));
+        fletch::files::write(&path, &fs::read(build.output()).unwrap()).unwrap();
+    }
+    path
 }
 
 /// One run of `fletch hoonc` or `fletch build`, with a scratch directory for its tree and output.

@@ -21,5 +21,6 @@ mod mink;
 mod parser;
 mod prelude;
 mod probes;
+mod proofs;
 mod workloads;
 mod zkvm;
