@@ -4,6 +4,7 @@ mod base_field;
 mod constraints;
 mod cryptography;
 mod hashes;
+mod polynomials;
 mod zoon;
 
 use std::collections::BTreeSet;
@@ -32,8 +33,14 @@ const NEAR_BELT: Shape = Either(
 );
 
 /// The cases of every family.
-const CASES: &[fn() -> Vec<Case>] =
-    &[base_field::cases, constraints::cases, cryptography::cases, hashes::cases, zoon::cases];
+const CASES: &[fn() -> Vec<Case>] = &[
+    base_field::cases,
+    constraints::cases,
+    cryptography::cases,
+    hashes::cases,
+    polynomials::cases,
+    zoon::cases,
+];
 
 /// The case of the jet whose path ends with `name`, whose core the Hoon `core` gives.
 fn case(name: &str, core: &str, shapes: &'static [Shape], rounds: u64) -> Case {

@@ -5,6 +5,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use bytemuck::TransparentWrapper;
 
+use crate::slices::dot;
 use crate::{Belt, Field};
 
 /// An element of the extension field: its coefficients, the constant first.
@@ -96,8 +97,8 @@ impl Mul for Felt {
 
     #[inline(always)]
     fn mul(self, Felt([d, e, f]): Felt) -> Felt {
-        let Felt([a, b, c]) = self;
-        let (cubic, quartic) = (b * f + c * e, c * f);
-        Felt([a * d - cubic, a * e + b * d + cubic - quartic, a * f + b * e + c * d + quartic])
+        // The matrix that multiplies by the other element, so that each row is reduced only once.
+        let rows = [[d, -f, -e], [e, d + f, e - f], [f, e, d + f]];
+        Felt([dot(&self.0, &rows[0]), dot(&self.0, &rows[1]), dot(&self.0, &rows[2])])
     }
 }

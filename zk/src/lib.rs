@@ -3,8 +3,10 @@
 mod belt;
 pub mod cheetah;
 pub mod constraints;
+pub mod deep;
 mod felt;
 mod field;
+pub mod fri;
 pub mod lanes;
 pub mod merkle;
 pub mod ntt;

@@ -76,7 +76,7 @@ pub fn scale_by_powers(vectors: Vectors, values: &mut [Belt], first: Belt, ratio
 }
 
 /// The sum of the products of `a` and `b`, as far as the shorter goes.
-#[inline]
+#[inline(always)]
 pub fn dot(a: &[Belt], b: &[Belt]) -> Belt {
     let (sum, carries) = a.iter().zip(b).fold((0u128, 0u64), |(sum, carries), (a, b)| {
         let (sum, carry) = sum.overflowing_add(u128::from(a.get()) * u128::from(b.get()));

@@ -10,7 +10,8 @@ use fletch_vm::JetResult;
 use fletch_vm::Refusal::{self, Decline};
 use fletch_zk::{Belt, Felt, Field};
 
-use crate::operands::{direct, pair};
+use crate::limits::Scratch;
+use crate::operands::{direct, fold, pair};
 
 /// The base field element `atom`.
 #[inline(always)]
@@ -24,24 +25,38 @@ pub fn belt_noun(heap: &Heap, belt: Belt) -> JetResult {
     Ok(heap.atom(belt.get())?)
 }
 
-/// The elements that `atom` packs, if there are `len` of them.
+/// The words that `atom` packs, if there are `len` of them. They may be outside the field.
 #[inline]
-pub fn unpack(heap: &Heap, atom: Noun, len: u64) -> Result<&[Belt], Refusal> {
+pub fn unpack_words(heap: &Heap, atom: Noun, len: u64) -> Result<&[u64], Refusal> {
     let words = match heap.large_words(atom) {
         Some([words @ .., 1]) => words,
         None if atom == Noun::direct(1) => &[],
         _ => return Err(Decline),
     };
-    (words.len() as u64 == len).then(|| Belt::from_words(words)).flatten().ok_or(Decline)
+    (words.len() as u64 == len).then_some(words).ok_or(Decline)
+}
+
+/// The elements that `atom` packs, if there are `len` of them.
+#[inline]
+pub fn unpack(heap: &Heap, atom: Noun, len: u64) -> Result<&[Belt], Refusal> {
+    Belt::from_words(unpack_words(heap, atom, len)?).ok_or(Decline)
+}
+
+/// The atom that packs the words of each of `parts`.
+#[inline(always)]
+pub fn pack_words(heap: &Heap, parts: &[&[u64]]) -> JetResult {
+    Ok(heap.build_atom(parts.iter().map(|part| part.len()).sum::<usize>() + 1, |mut words| {
+        for part in parts {
+            words.split_off_mut(..part.len()).expect("there is room").copy_from_slice(part);
+        }
+        words[0] = 1;
+    })?)
 }
 
 /// The atom that packs `belts`.
-#[inline]
+#[inline(always)]
 pub fn pack(heap: &Heap, belts: &[Belt]) -> JetResult {
-    Ok(heap.build_atom(belts.len() + 1, |words| {
-        words[..belts.len()].copy_from_slice(Belt::as_words(belts));
-        words[belts.len()] = 1;
-    })?)
+    pack_words(heap, &[Belt::as_words(belts)])
 }
 
 /// The extension field element `atom`.
@@ -112,4 +127,83 @@ pub fn mary_with(
 ) -> JetResult {
     let data = pack_with(heap, step.saturating_mul(len), fill)?;
     Ok(heap.tuple(&[Noun::direct(step as u64), Noun::direct(len as u64), data])?)
+}
+
+/// The coefficients of a `$bpoly` or `$fpoly` that has some.
+#[inline]
+pub fn polynomial<F: Field>(heap: &Heap, polynomial: Noun) -> Result<&[F], Refusal> {
+    let (len, data) = pair(heap, polynomial)?;
+    let belts = unpack(heap, data, direct(len)?.saturating_mul(F::DEGREE as u64))?;
+    (!belts.is_empty()).then(|| F::from_belts(belts)).ok_or(Decline)
+}
+
+/// What `read` makes of each item of a list.
+#[inline]
+pub fn list_of<T>(
+    heap: &Heap,
+    list: Noun,
+    read: impl Fn(&Heap, Noun) -> Result<T, Refusal>,
+) -> Result<Scratch<T>, Refusal> {
+    let mut items = Scratch::new();
+    fold(heap, list, (), |(), item| Ok(items.push(heap, read(heap, item)?)?))?;
+    Ok(items)
+}
+
+/// The items of a list.
+#[inline]
+pub fn items(heap: &Heap, list: Noun) -> Result<Scratch<Noun>, Refusal> {
+    list_of(heap, list, |_, item| Ok(item))
+}
+
+/// The list of `items`.
+#[inline]
+pub fn listing(heap: &Heap, mut items: impl DoubleEndedIterator<Item = JetResult>) -> JetResult {
+    items.try_rfold(Noun::ZERO, |list, item| Ok(heap.cons(item?, list)?))
+}
+
+/// An element of either field, for the jets that the two share.
+pub trait Element: Field {
+    /// The element `atom`.
+    fn read(heap: &Heap, atom: Noun) -> Result<Self, Refusal>;
+    /// Its atom.
+    fn noun(self, heap: &Heap) -> JetResult;
+
+    /// Its reciprocal, if it has one and the Hoon finds it.
+    fn hoon_inverse(self) -> Option<Self> {
+        self.inverse()
+    }
+}
+
+impl Element for Belt {
+    fn read(heap: &Heap, atom: Noun) -> Result<Belt, Refusal> {
+        belt(heap, atom)
+    }
+
+    fn noun(self, heap: &Heap) -> JetResult {
+        belt_noun(heap, self)
+    }
+}
+
+impl Element for Felt {
+    fn read(heap: &Heap, atom: Noun) -> Result<Felt, Refusal> {
+        felt(heap, atom)
+    }
+
+    fn noun(self, heap: &Heap) -> JetResult {
+        felt_noun(heap, self)
+    }
+
+    /// `+finv` runs Euclid's algorithm with `+bpdvr`, which spoils any quotient whose constant is
+    /// zero. That befalls about one element in 2^63.
+    fn hoon_inverse(self) -> Option<Felt> {
+        let spoiled = match self.0 {
+            [_, Belt::ZERO, c] => c != Belt::ZERO,
+            [a, b, Belt::ZERO] => a == b || a == -b,
+            [a, b, c] => {
+                let (slope, constant) = (b * b - (a + c) * c, c * c + a * b);
+                slope != Belt::ZERO && b * slope == c * constant
+            }
+        };
+        if spoiled { None } else { self.inverse() }
+    }
 }

@@ -1,6 +1,7 @@
 //! Jets for Nockchain's own libraries. The mathematics is in `fletch_zk`; these only convert.
 
 mod argon2;
+mod arrays;
 mod base58;
 mod base_field;
 mod cheetah;
@@ -8,15 +9,20 @@ mod constraints;
 mod convert;
 mod digest_cache;
 mod digests;
+mod extension_field;
+mod fri;
 mod hasher;
 mod merkle;
 mod orders;
+mod polynomials;
 mod programs;
 mod proof_hashes;
+mod prover;
 mod reorder;
 mod shapes;
 mod tables;
 mod tip5;
+mod transforms;
 mod verifier;
 mod zoon;
 
@@ -26,6 +32,12 @@ use fletch_zk::{Tuning, Vectors};
 /// Every jet for Nockchain's libraries.
 pub static ZKVM: &[&Family] = &[
     &base_field::FAMILY,
+    &extension_field::FAMILY,
+    &arrays::FAMILY,
+    &polynomials::FAMILY,
+    &transforms::FAMILY,
+    &prover::FAMILY,
+    &fri::FAMILY,
     &cheetah::FAMILY,
     &base58::FAMILY,
     &argon2::FAMILY,

@@ -6,6 +6,7 @@ mod base_field;
 mod cheetah;
 mod constraints;
 mod inputs;
+mod polynomials;
 mod tables;
 
 use fletch_noun::Noun;
