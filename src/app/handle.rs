@@ -81,8 +81,9 @@ impl Handle {
     pub fn send(&self, wire: impl Into<Wire>, cause: impl Into<Value>) {
         let (Wire(wire), cause, app) = (wire.into(), cause.into(), self.clone());
         self.queue.push(Box::new(move |worker| {
-            if let Some(Err(error)) = worker.map(|worker| worker.poke(&wire, &cause)) {
-                app.log(format_args!("error: {error}"));
+            match worker.map(|worker| worker.attempt(|worker| worker.poke(&wire, &cause))) {
+                None | Some(Ok(_) | Err(Error::Stopped(_))) => {}
+                Some(Err(error)) => app.log(format_args!("error: {error}")),
             }
             Box::new(|| {})
         }));
@@ -158,7 +159,10 @@ impl Handle {
     ) -> Pending<T> {
         let (reply, answer) = flume::bounded(1);
         let work: Work = Box::new(move |worker| {
-            let outcome = worker.map_or_else(|| Err(Error::Crash(Fault::Interrupted.into())), work);
+            let outcome = match worker {
+                Some(worker) => worker.attempt(work),
+                None => Err(Error::Crash(Fault::Interrupted.into())),
+            };
             Box::new(move || _ = reply.send(outcome))
         });
         let (ticket, queue) = (self.queue.push(work), self.queue.clone());

@@ -220,6 +220,10 @@ impl Queue {
         }
     }
 
+    pub fn has_stopped(&self) -> bool {
+        self.lock().ending.is_some()
+    }
+
     /// Waits for `time`, and says whether the app is still running.
     pub fn sleep(&self, time: Duration) -> bool {
         let is_running = |state: &mut State| state.ending.is_none();

@@ -10,7 +10,7 @@ use fletch_value::{from_noun, to_noun};
 
 use super::driver::Effect;
 use super::queue::Queue;
-use crate::{Error, Program, Stats, Value};
+use crate::{Crash, Error, Fault, Program, Stats, Value};
 
 /// A job, which is given no worker if it was cancelled before it began.
 pub type Work = Box<dyn FnOnce(Option<&mut Worker>) -> Reply + Send>;
@@ -73,6 +73,19 @@ impl Worker {
         replies.drain(..).for_each(|reply| reply());
         // SAFETY: no job is running.
         Ok(unsafe { self.kernel.reclaim() }?)
+    }
+
+    /// Does `work`. If stopping the app cancels it, it is refused like the work that was waiting.
+    pub fn attempt<T>(
+        &mut self,
+        work: impl FnOnce(&mut Worker) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        work(self).map_err(|error| match error {
+            Error::Crash(Crash { fault: Fault::Interrupted, .. }) if self.queue.has_stopped() => {
+                self.queue.refusal()
+            }
+            error => error,
+        })
     }
 
     pub fn poke(&mut self, wire: &Value, cause: &Value) -> Result<Vec<Value>, Error> {

@@ -6,6 +6,9 @@ mod hoonc;
 mod kernels;
 mod limits;
 mod programs;
+#[path = "../common/server.rs"]
+mod server;
+mod serving;
 mod traces;
 
 use std::fs;
