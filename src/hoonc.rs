@@ -26,6 +26,8 @@ pub struct Hoonc<'vm> {
 impl<'vm> Hoonc<'vm> {
     /// Boots the compiler of `checkout`.
     pub fn boot(vm: &'vm mut Vm, checkout: &Checkout, prelude: Prelude) -> Result<Self, Error> {
+        // This compiler is what the native one is checked against.
+        vm.refuse_shortcuts();
         let path = checkout.compiler();
         let trap = cue(vm.heap(), &path, &files::read(&path)?)?;
         let mut hoonc = Hoonc { core: Core::boot(vm, trap)?, vm };

@@ -54,7 +54,8 @@ impl Settings {
         Config {
             engine: self.engine,
             memory: self.memory.unwrap_or(defaults.memory),
-            jets: [fletch_jets::HOON, fletch_jets::ZKVM].concat(),
+            jets: [&[&fletch_compiler::jets::FAMILY], fletch_jets::HOON, fletch_jets::ZKVM]
+                .concat(),
             pins: fletch_jets::PINS,
             switches: fletch_jets::SWITCHES,
             native: Some(Box::new(fletch_jit::Cranelift::new())),

@@ -4,7 +4,7 @@ use fletch_noun::Noun;
 use fletch_vm::Fault;
 
 /// The result of anything that the compiler does.
-pub type Result<T = Noun> = std::result::Result<T, Failure>;
+pub type Result<T = Noun, E = Failure> = std::result::Result<T, E>;
 
 /// A [`Problem`], and where it arose. It is one word, since every step of the compiler may give one.
 #[derive(Debug)]

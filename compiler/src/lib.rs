@@ -15,6 +15,7 @@ pub mod diagnostic;
 mod difference;
 mod failure;
 mod formula;
+pub mod jets;
 mod musk;
 pub mod parse;
 #[path = "../prelude/mod.rs"]

@@ -14,6 +14,8 @@ use crate::{Problem, Result};
 /// [`Store::check`] fails from then on, so nothing made since is ever used.
 pub struct Store {
     heap: Heap,
+    /// The heap of the VM whose interrupts end the work, if that is another.
+    host: Option<Heap>,
     exhausted: Cell<bool>,
     stack_floor: u64,
 }
@@ -38,13 +40,19 @@ impl Store {
     pub(crate) fn new(heap: Heap, stack_bytes: usize) -> Store {
         Store {
             heap,
+            host: None,
             exhausted: Cell::new(false),
             stack_floor: stack_pointer().saturating_sub(stack_bytes as u64),
         }
     }
 
-    /// Fails if the stack or memory has run out, or the VM was interrupted. Every recursion calls this at each level, and
-    /// whatever finishes a job calls it last.
+    /// The same store, working for the VM that has the heap `host`.
+    pub(crate) fn hosted_by(self, host: Heap) -> Store {
+        Store { host: Some(host), ..self }
+    }
+
+    /// Fails if the stack or memory has run out, or the VM was interrupted. Every recursion calls
+    /// this at each level, and whatever finishes a job calls it last.
     #[inline(always)]
     pub fn check(&self) -> Result<()> {
         if self.exhausted.get() {
@@ -52,7 +60,7 @@ impl Store {
         } else if stack_pointer() < self.stack_floor {
             Err(Problem::TooDeep.into())
         } else {
-            Ok(fletch_vm::check_interrupt(self)?)
+            Ok(fletch_vm::check_interrupt(self.host.as_ref().unwrap_or(self))?)
         }
     }
 
@@ -117,12 +125,12 @@ impl Store {
     }
 
     /// Interns a noun that was made on the heap's stack.
-    pub fn keep(&self, noun: std::result::Result<Noun, OutOfMemory>) -> Noun {
+    pub fn keep(&self, noun: Result<Noun, OutOfMemory>) -> Noun {
         self.made(noun.and_then(|noun| self.heap.intern(noun)))
     }
 
     #[inline(always)]
-    fn made(&self, noun: std::result::Result<Noun, OutOfMemory>) -> Noun {
+    fn made(&self, noun: Result<Noun, OutOfMemory>) -> Noun {
         noun.unwrap_or_else(|OutOfMemory| {
             self.exhausted.set(true);
             Noun::ZERO

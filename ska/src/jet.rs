@@ -39,6 +39,14 @@ pub enum Lowering {
         /// How many of the arguments make the key.
         key_len: usize,
     },
+    /// A call to the jet with the whole core. If it is not the outermost, what the call would have
+    /// become without this jet.
+    Shortcut {
+        /// The fingerprint of the only code that it binds to.
+        fingerprint: &'static str,
+        /// For a gate that has no label, where its battery lies in its parent's.
+        unlabelled: Option<u64>,
+    },
     /// The arm's own Nock: it takes a gate, which a jet would hide from analysis.
     Nock,
 }

@@ -6,6 +6,7 @@
 //! call site only names its callee, which is analysed when it first runs.
 
 mod build;
+mod fingerprint;
 mod ids;
 mod jet;
 mod print;

@@ -11,6 +11,7 @@ use fletch_noun::{Heap, Noun, OutOfMemory};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::fingerprint::Fingerprint;
 use crate::ids::CoreId;
 use crate::{JetId, JetSpec, Lowering, Pin};
 
@@ -59,6 +60,8 @@ pub struct Binding {
     pub jet: JetId,
     /// An atom that stands for the core's code in memo keys.
     pub tag: Noun,
+    /// For a shortcut, the next jet that has the same path.
+    pub otherwise: Option<JetId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,6 +80,7 @@ struct Core {
     sample: Option<Noun>,
     jet: Option<JetId>,
     called: bool,
+    fingerprint: Option<Fingerprint>,
 }
 
 /// What came of a `%fast` hint.
@@ -95,15 +99,36 @@ pub struct Registry {
     jets: Vec<JetSpec>,
     jets_by_path: FxHashMap<&'static str, JetId>,
     pins: &'static [Pin],
+    allows_shortcuts: bool,
+    /// The path of each gate that has a shortcut but no label, and where its battery is.
+    unlabelled: Vec<(&'static str, u64)>,
     cores: Vec<Core>,
     by_battery: FxHashMap<Noun, SmallVec<[CoreId; 2]>>,
 }
 
 impl Registry {
-    /// A registry with no cores yet, which will bind `jets` by their paths.
+    /// A registry with no cores yet, which will bind the first of `jets` that has a core's path.
     pub fn new(jets: Vec<JetSpec>, pins: &'static [Pin]) -> Registry {
-        let jets_by_path = jets.iter().zip(0..).map(|(jet, id)| (jet.path, JetId(id))).collect();
-        Registry { jets, jets_by_path, pins, cores: Vec::new(), by_battery: FxHashMap::default() }
+        let ids = (0..jets.len() as u32).rev().map(JetId);
+        let jets_by_path = ids.map(|id| (jets[id.index()].path, id)).collect();
+        let unlabelled = Vec::from_iter(jets.iter().filter_map(|jet| match jet.lowering {
+            Lowering::Shortcut { unlabelled, .. } => Some((jet.path, unlabelled?)),
+            _ => None,
+        }));
+        Registry {
+            jets,
+            jets_by_path,
+            unlabelled,
+            pins,
+            allows_shortcuts: true,
+            cores: Vec::new(),
+            by_battery: FxHashMap::default(),
+        }
+    }
+
+    /// Keeps shortcuts from binding to any core that has not yet been called.
+    pub fn refuse_shortcuts(&mut self) {
+        self.allows_shortcuts = false;
     }
 
     /// Acts on a `%fast` hint. One that is malformed, or has no registered parent, does nothing.
@@ -165,9 +190,43 @@ impl Registry {
         core: V::Node,
     ) -> Option<Binding> {
         let id = self.identify(heap, view, core)?;
-        let core = &mut self.cores[id.index()];
-        core.called = true;
-        Some(Binding { jet: core.jet?, tag: Noun::direct(id.0.into()) })
+        if !std::mem::replace(&mut self.cores[id.index()].called, true) {
+            self.vet_shortcut(heap, id);
+        }
+        let jet = self.cores[id.index()].jet?;
+        Some(Binding { jet, tag: Noun::direct(id.0.into()), otherwise: self.after_shortcut(jet) })
+    }
+
+    /// Unbinds a core's shortcut unless its code is known. Hashing that waits for the first call.
+    #[cold]
+    fn vet_shortcut(&mut self, heap: &Heap, id: CoreId) {
+        if let Some(jet) = self.cores[id.index()].jet
+            && let Lowering::Shortcut { fingerprint, .. } = self.jet(jet).lowering
+            && !(self.allows_shortcuts
+                && self.fingerprint(heap, id).is_ok_and(|it| it.is(fingerprint)))
+        {
+            self.cores[id.index()].jet = self.after_shortcut(jet);
+        }
+    }
+
+    fn after_shortcut(&self, jet: JetId) -> Option<JetId> {
+        let JetSpec { path, lowering: Lowering::Shortcut { .. }, .. } = self.jet(jet) else {
+            return None;
+        };
+        (jet.0 + 1..self.jets.len() as u32).map(JetId).find(|&next| self.jet(next).path == path)
+    }
+
+    /// The recursion is no deeper than a path is long.
+    fn fingerprint(&mut self, heap: &Heap, id: CoreId) -> Result<Fingerprint, OutOfMemory> {
+        let Core { battery, parent, fingerprint, .. } = self.cores[id.index()];
+        let fingerprint = match (fingerprint, parent) {
+            (Some(known), _) => known,
+            (None, Parent::Root(root)) => Fingerprint::new(heap, &[root], None)?,
+            (None, Parent::At(axis, parent)) => {
+                Fingerprint::new(heap, &[battery, axis], Some(self.fingerprint(heap, parent)?))?
+            }
+        };
+        Ok(*self.cores[id.index()].fingerprint.insert(fingerprint))
     }
 
     pub(crate) fn register_in<V: View>(
@@ -227,10 +286,35 @@ impl Registry {
         };
         let jet = self.jets_by_path.get(&*path).copied().filter(unclaimed);
         let (battery, chum) = (heap.intern(battery)?, heap.intern(chum)?);
-        self.by_battery.entry(battery).or_default().push(CoreId::after(&self.cores));
+        let id = CoreId::after(&self.cores);
+        self.by_battery.entry(battery).or_default().push(id);
         let sample =
             self.pins.iter().find(|pin| pin.path == path).map(|pin| Noun::direct(pin.sample));
-        self.cores.push(Core { battery, chum, parent, path, sample, jet, called: false });
+        self.cores.push(Core {
+            battery,
+            chum,
+            parent,
+            path,
+            sample,
+            jet,
+            called: false,
+            fingerprint: None,
+        });
+        self.adopt_unlabelled_gates(heap, id)
+    }
+
+    /// Registers the gates of the core `id` that have shortcuts but no `%fast` hints.
+    fn adopt_unlabelled_gates(&mut self, heap: &Heap, id: CoreId) -> Result<(), OutOfMemory> {
+        for index in 0..self.unlabelled.len() {
+            let ((path, axis), core) = (self.unlabelled[index], &self.cores[id.index()]);
+            if let Some((_, label)) =
+                path.rsplit_once('/').filter(|(parent, _)| *parent == core.path)
+                && let Some(battery) =
+                    heap.slot(core.battery, Noun::direct(axis)).filter(|it| it.is_cell())
+            {
+                self.add(heap, battery, Noun::term(label), Parent::At(Noun::direct(7), id))?;
+            }
+        }
         Ok(())
     }
 

@@ -193,6 +193,8 @@ pub enum Routine {
     Interpret,
     /// `subject formula`: the product as a unit, if those are a core and its arm and a jet gives it.
     TryJet,
+    /// `core`: its product as a unit, unless this call is within another of a shortcut.
+    Shortcut(JetId),
 }
 
 impl Operation {

@@ -2,6 +2,7 @@
 //!
 //! For a longer campaign, set `FLETCH_SEEDS` to a count and `FLETCH_FIRST_SEED` to where it starts.
 
+mod jets;
 mod molds;
 mod mutations;
 mod oracle;

@@ -2,15 +2,20 @@
 
 use std::sync::LazyLock;
 
-use fletch::{Noun, Vm};
+use fletch::{Noun, Settings, Vm};
 
 use crate::corpus::Build;
 pub use crate::jet_checks::kick;
 
-/// A VM for running Hoon's own parser and compiler, which print a great deal about bad input.
+/// A VM for running Hoon's own parser and compiler, with no help from ours.
 pub fn quiet_vm(memory: u64) -> Vm {
-    let config = fletch::Settings { memory: Some(memory), ..Default::default() }.config();
-    Vm::new(fletch_vm::Config { console: Box::new(()), ..config }).unwrap()
+    let disabled = vec!["native-compiler".into()];
+    quiet(Settings { memory: Some(memory), disabled, ..Settings::default() })
+}
+
+/// A VM that prints nothing. Hoon's compiler has a great deal to say about bad input.
+pub fn quiet(settings: Settings) -> Vm {
+    Vm::new(fletch_vm::Config { console: Box::new(()), ..settings.config() }).unwrap()
 }
 
 /// The jammed trap that hoonc makes of the Hoon `source`.
@@ -30,7 +35,7 @@ pub fn prelude(vm: &mut Vm) -> Noun {
 
 #[test]
 fn the_prelude_is_rooted_in_kelvin_138() {
-    let mut vm = fletch::Settings::default().vm().unwrap();
+    let mut vm = Settings::default().vm().unwrap();
     let core = prelude(&mut vm);
     let root = std::iter::successors(Some(core), |&core| vm.heap().tail(core)).last();
     assert_eq!(root, Some(Noun::direct(138)));

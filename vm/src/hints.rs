@@ -13,7 +13,7 @@ impl Vm {
     }
 
     pub(crate) fn slog(&mut self, clue: Noun) {
-        if let Some((priority, tank)) = self.heap.cell(clue).filter(|_| !self.muted)
+        if let Some((priority, tank)) = self.heap.cell(clue).filter(|_| self.may_print())
             && let Some(priority) = priority.as_direct()
         {
             self.console.slog(&self.heap, priority, tank);
@@ -21,7 +21,7 @@ impl Vm {
     }
 
     pub(crate) fn print_trace(&mut self) {
-        if !self.muted {
+        if self.may_print() {
             self.console.trace(&self.heap, self.scope.trace);
         }
     }
@@ -32,9 +32,19 @@ impl Vm {
     }
 
     pub(crate) fn report_time(&mut self, start: Noun) {
-        if let (Some(start), false) = (start.as_direct(), self.muted) {
+        if let (Some(start), true) = (start.as_direct(), self.may_print()) {
             self.console.bout(self.started.elapsed().saturating_sub(Duration::from_nanos(start)));
         }
+    }
+
+    fn may_print(&mut self) -> bool {
+        self.printing_hints += 1;
+        !self.muted
+    }
+
+    /// How many hints have printed, or would have if they had not been muted.
+    pub fn printing_hints(&self) -> u64 {
+        self.printing_hints
     }
 
     /// Runs `replay`, whose printing has been done once already.

@@ -40,6 +40,8 @@ pub enum Body {
     /// A jet that slams a gate it is given. Only the interpreter uses it, and not while tracing:
     /// compiled code does better by specialising the arm to that gate.
     HigherOrder(fn(&mut Vm, &[Noun]) -> JetResult),
+    /// A jet for the outermost call of an arm. Its one argument is the core, at axis 1.
+    Shortcut(&'static Shortcut),
     /// The arm's own Nock, remembered in the `%memo` table.
     Memo {
         /// How many of the arguments make the key.
@@ -47,6 +49,17 @@ pub enum Body {
         /// Given the product and the arguments after the key, whether to remember it.
         keep: fn(Noun, &[Noun]) -> bool,
     },
+}
+
+/// A jet that stands for a great deal of code. If it declines, no shortcut is tried until its Nock
+/// has finished: the Nock's own recursive calls would only fail again.
+pub struct Shortcut {
+    /// The first 32 hexadecimal digits of the hash of that code. It binds to no other.
+    pub fingerprint: &'static str,
+    /// For a gate that has no label, the axis of its battery in its parent's.
+    pub unlabelled: Option<u64>,
+    /// The jet.
+    pub run: fn(&mut Vm, Noun) -> JetResult,
 }
 
 /// What a jet gives.
@@ -83,6 +96,9 @@ impl Jet {
             Body::Inline(prim, _) => Lowering::Inline(prim),
             Body::Blocks(op, _) => Lowering::Blocks(op),
             Body::Field(arm, _) => Lowering::Field(arm),
+            Body::Shortcut(&Shortcut { fingerprint, unlabelled, .. }) => {
+                Lowering::Shortcut { fingerprint, unlabelled }
+            }
             Body::HigherOrder(_) => Lowering::Nock,
             Body::Memo { key_len, .. } => Lowering::Memo { key_len },
         };

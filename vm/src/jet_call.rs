@@ -36,9 +36,17 @@ impl Vm {
         if !self.heap.head(core).is_some_and(|battery| self.heap.equal(battery, formula)) {
             return Ok(None);
         }
-        let Some(Binding { jet: id, tag }) = self.program.registry.bind(&self.heap, core) else {
+        let Some(Binding { jet: mut id, tag, otherwise }) =
+            self.program.registry.bind(&self.heap, core)
+        else {
             return Ok(None);
         };
+        if let Body::Shortcut(_) = self.jets[id.index()].jet.body {
+            match (self.take_shortcut(id, core)?, otherwise) {
+                (None, Some(next)) => id = next,
+                (product, _) => return Ok(product),
+            }
+        }
         let jet = self.jets[id.index()].jet;
         let args = jet.args.iter().map(|&axis| self.heap.slot(core, Noun::direct(axis)));
         let Some(mut args) = args.collect::<Option<SmallVec<[Noun; MAX_ARGS]>>>() else {
@@ -119,7 +127,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn apply_jet(&mut self, id: JetId, args: &[Noun]) -> JetResult {
+    pub(crate) fn apply_jet(&mut self, id: JetId, args: &[Noun]) -> JetResult {
         let state = &mut self.jets[id.index()];
         state.calls += 1;
         match state.jet.body {
@@ -127,6 +135,7 @@ impl Vm {
                 run(&self.heap, args)
             }
             Body::Calling(run) | Body::HigherOrder(run) => run(self, args),
+            Body::Shortcut(shortcut) => (shortcut.run)(self, args[0]),
             Body::Memo { .. } => unreachable!("a memo jet has no code"),
         }
     }

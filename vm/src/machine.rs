@@ -43,6 +43,10 @@ pub struct Vm {
     pub(crate) levels: Vec<Level>,
     /// Whether the printing hints are ignored.
     pub(crate) muted: bool,
+    /// How many of them there have been, ignored or not.
+    pub(crate) printing_hints: u64,
+    /// Whether a shortcut, or the Nock that it left its call to, is running.
+    pub(crate) in_shortcut: bool,
     /// See [`Vm::foresee_crash`].
     pub(crate) foreseen_crash: Option<Noun>,
     /// How often a jet has let Nock that must crash run on, for the sake of its trace.
@@ -84,6 +88,8 @@ impl Vm {
             scope: Scope::default(),
             levels: Vec::new(),
             muted: false,
+            printing_hints: 0,
+            in_shortcut: false,
             foreseen_crash: None,
             doomed_turns: 0,
             fuel: None,
@@ -103,6 +109,11 @@ impl Vm {
     /// Whether the switch of this name is on.
     pub fn is_enabled(&self, name: &str) -> bool {
         !self.disabled.iter().any(|disabled| disabled == name)
+    }
+
+    /// The switches that are off.
+    pub fn disabled(&self) -> &[String] {
+        &self.disabled
     }
 
     /// This VM's one `T`, in which jets keep what they have worked out. It lasts as long as the VM,

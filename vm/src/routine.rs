@@ -16,6 +16,10 @@ impl Vm {
         }
     }
 
+    fn unit(&self, value: Option<Noun>) -> Result<Noun, Fault> {
+        Ok(value.map_or(Ok(Noun::ZERO), |value| self.heap.cons(Noun::ZERO, value))?)
+    }
+
     fn builtin(&mut self, routine: Routine, args: &[Noun]) -> Result<Noun, Fault> {
         let trace = self.scope.trace;
         match (routine, args) {
@@ -25,9 +29,10 @@ impl Vm {
             (Routine::Scry, &[reference, path]) => return self.scry(reference, path),
             (Routine::Interpret, &[subject, formula]) => return self.eval(subject, formula),
             (Routine::TryJet, &[subject, formula]) => {
-                let product = self.try_jet(subject, formula)?;
-                return Ok(product
-                    .map_or(Ok(Noun::ZERO), |product| self.heap.cons(Noun::ZERO, product))?);
+                return self.try_jet(subject, formula).and_then(|product| self.unit(product));
+            }
+            (Routine::Shortcut(jet), &[core]) => {
+                return self.take_shortcut(jet, core).and_then(|product| self.unit(product));
             }
             (Routine::StartClock, []) => return Ok(self.clock()),
             (Routine::GetTrace, []) => return Ok(trace),

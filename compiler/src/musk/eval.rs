@@ -118,10 +118,14 @@ impl Ut<'_> {
         if let Some(product) = self.musk.calls.get(&key) {
             return Ok(product);
         }
-        let product = match self.vm.within_depth(MOST_STACK, |vm| vm.run_interned(core, key.1)) {
-            Err(Fault::TooDeep) => return Err(Problem::Message(ENDLESS.into()).into()),
-            product => product?.map(Partial::Known),
+        let product = match &mut self.bridge {
+            Some(bridge) => bridge.run(self.vm, self.store, core, key.1)?,
+            None => match self.vm.within_depth(MOST_STACK, |vm| vm.run_interned(core, key.1)) {
+                Err(Fault::TooDeep) => return Err(Problem::Message(ENDLESS.into()).into()),
+                product => product?,
+            },
         };
+        let product = product.map(Partial::Known);
         self.musk.calls.put(key, product);
         Ok(product)
     }

@@ -1,7 +1,7 @@
 //! Cores: their types, the layout of their arms, and compiling them.
 
-use std::cell::OnceCell;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::OnceLock;
 
 use fletch_noun::Noun;
 use rustc_hash::FxHashMap;
@@ -100,7 +100,7 @@ pub struct Arms {
     all: Vec<Arm>,
     by_name: FxHashMap<Noun, Arm>,
     /// `tal`: the Hoon map from axis to hoon.
-    by_axis: OnceCell<Noun>,
+    by_axis: OnceLock<Noun>,
 }
 
 /// The item at the root of a treap and its subtrees, which is how they lie in a battery.
@@ -163,7 +163,7 @@ impl Template {
 }
 
 impl Ut<'_> {
-    fn arms(&mut self, chapters: Noun) -> Result<Rc<Arms>> {
+    fn arms(&mut self, chapters: Noun) -> Result<Arc<Arms>> {
         let store = self.store;
         self.cached(
             |caches| &mut caches.arms,
@@ -172,7 +172,7 @@ impl Ut<'_> {
                 let mut arms = Arms {
                     all: Vec::new(),
                     by_name: FxHashMap::default(),
-                    by_axis: OnceCell::new(),
+                    by_axis: OnceLock::new(),
                 };
                 lay_out(store, chapters, ROOT, &mut |[_, chapter], axis| {
                     lay_out(
@@ -186,7 +186,7 @@ impl Ut<'_> {
                         },
                     )
                 })?;
-                Ok(Rc::new(arms))
+                Ok(Arc::new(arms))
             },
         )
     }

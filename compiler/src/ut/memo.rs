@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use fletch_noun::{Noun, WEAK_HASH_MASK};
 use rustc_hash::FxHasher;
@@ -142,7 +142,7 @@ caches! {
         example: Noun => Noun,
         burp: Noun => Noun,
         /// By a core's chapters.
-        arms: Noun => Rc<Arms>,
+        arms: Noun => Arc<Arms>,
     }
 }
 

@@ -24,6 +24,7 @@ pub(crate) use self::battery::Coil;
 pub(crate) use self::memo::Cache;
 use self::memo::Caches;
 pub use self::memo::SWITCHES;
+use crate::jets::Bridge;
 use crate::musk::Musk;
 use crate::ty::Type;
 use crate::{Problem, Result, Store, Workspace, desugar};
@@ -35,6 +36,8 @@ pub type Typed = (Noun, Noun);
 pub struct Ut<'a> {
     pub(crate) store: &'a Store,
     pub(crate) vm: &'a mut Vm,
+    /// The way to the VM's heap, if the store is in another.
+    pub(crate) bridge: Option<&'a mut Bridge>,
     pub(crate) context: Context,
     pub(crate) musk: Musk,
     caches: Caches,
@@ -45,6 +48,20 @@ pub struct Ut<'a> {
     flag: Noun,
     any_atom: Noun,
     any_cell: Noun,
+}
+
+/// What a compiler remembers, apart from the compiler.
+pub(crate) struct Memory {
+    musk: Musk,
+    caches: Caches,
+    lazy_gate: battery::Template,
+}
+
+impl Memory {
+    pub fn new(store: &Store, lazy_gate: Option<Noun>, disabled: &[String]) -> Memory {
+        let lazy_gate = battery::Template::new(store, lazy_gate);
+        Memory { musk: Musk::new(disabled), caches: Caches::new(disabled), lazy_gate }
+    }
 }
 
 /// What an inference is part of.
@@ -71,13 +88,35 @@ impl<'a> Ut<'a> {
     /// the same nouns as that compiler's.
     pub fn new(workspace: Workspace<'a>, lazy_gate: Option<Noun>, disabled: &[String]) -> Ut<'a> {
         let Workspace { store, vm, .. } = workspace;
+        Ut::remembering(store, vm, Memory::new(store, lazy_gate, disabled))
+    }
+
+    /// A compiler for a jet of `vm`, with `vet` as `strict` says.
+    pub(crate) fn as_guest(
+        store: &'a Store,
+        vm: &'a mut Vm,
+        bridge: &'a mut Bridge,
+        memory: Memory,
+        strict: bool,
+    ) -> Ut<'a> {
+        let context = Context { strict, ..Context::FRESH };
+        Ut { bridge: Some(bridge), context, ..Ut::remembering(store, vm, memory) }
+    }
+
+    pub(crate) fn into_memory(self) -> Memory {
+        Memory { musk: self.musk, caches: self.caches, lazy_gate: self.lazy_gate }
+    }
+
+    fn remembering(store: &'a Store, vm: &'a mut Vm, memory: Memory) -> Ut<'a> {
+        let Memory { musk, caches, lazy_gate } = memory;
         Ut {
             store,
             vm,
+            bridge: None,
             context: Context::FRESH,
-            musk: Musk::new(disabled),
-            caches: Caches::new(disabled),
-            lazy_gate: battery::Template::new(store, lazy_gate),
+            musk,
+            caches,
+            lazy_gate,
             aliases: Vec::new(),
             flag: store
                 .fork_type(&[true, false].map(|truth| store.noun(("atom", "f", Some(truth))))),

@@ -52,12 +52,10 @@ impl Builder<'_> {
             Some(binding) => self.call_jet(binding, formula, self.subject, Dest::Return),
             None if self.may_have_jet(formula) => {
                 let args = [self.subject, self.symbols.constant(formula)];
-                let (unit, declined) = (self.runtime(Routine::TryJet, &args), self.graph.block());
-                self.require(Test::IsCell, &[unit], declined);
-                let (_, product) = self.symbols.halves_of_cell(unit);
-                self.deliver(product, Dest::Return);
-                self.graph.enter(declined);
-                self.call_nock(formula, self.subject, Dest::Return)
+                let unit = self.runtime(Routine::TryJet, &args);
+                self.unit_or_else(unit, Dest::Return, |builder| {
+                    builder.call_nock(formula, builder.subject, Dest::Return)
+                })
             }
             None => self.call_nock(formula, self.subject, Dest::Return),
         };

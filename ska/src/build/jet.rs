@@ -34,6 +34,18 @@ impl Builder<'_> {
         if spec.lowering == Lowering::Nock {
             return self.call_nock(battery, core, dest);
         }
+        if let Lowering::Shortcut { .. } = spec.lowering {
+            let unit = self.runtime(Routine::Shortcut(binding.jet), &[core]);
+            return self.unit_or_else(unit, dest, |builder| match binding.otherwise {
+                Some(jet) => builder.call_jet(
+                    Binding { jet, otherwise: None, ..binding },
+                    battery,
+                    core,
+                    dest,
+                ),
+                None => builder.call_nock(battery, core, dest),
+            });
+        }
         let (well_shaped, ill_shaped) = (self.graph.block(), self.graph.block());
         let args: Option<Vec<Sym>> =
             spec.args.iter().map(|&axis| self.slot_or(core, axis, ill_shaped)).collect();
@@ -43,6 +55,21 @@ impl Builder<'_> {
                 Some(args) => builder.lower_jet(binding, spec, (battery, core), args.clone(), dest),
                 None => builder.call_out_of_line(battery, core, dest),
             }
+        })
+    }
+
+    /// The value in `unit`, unless that is `~`.
+    pub(super) fn unit_or_else(
+        &mut self,
+        unit: Sym,
+        dest: Dest,
+        mut otherwise: impl FnMut(&mut Self) -> Product,
+    ) -> Product {
+        let (some, none) = (self.graph.block(), self.graph.block());
+        self.exit(Exit::Branch(Test::IsCell, some, none), &[unit]);
+        self.either(some, none, |builder, is_some| {
+            let (_, value) = builder.symbols.halves_of_cell(unit);
+            if is_some { builder.deliver(value, dest) } else { otherwise(builder) }
         })
     }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use fletch::{Fault, Noun};
+use fletch::{Fault, Noun, Vm};
 use fletch_compiler::parse::{self, Dialect};
 use fletch_compiler::ut::Ut;
 use fletch_compiler::{Problem, Store, Workspace, first_difference};
@@ -150,19 +150,29 @@ impl Compilers<'_> {
     }
 
     fn patiently<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (interrupter, (finished, watched)) =
-            (self.ut.vm().interrupter(), mpsc::channel::<()>());
-        let result = std::thread::scope(|scope| {
-            scope.spawn(move || {
-                if watched.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
-                    interrupter.interrupt();
-                }
-            });
-            let _finished = finished;
-            work(self)
-        });
-        // An interrupt that came too late must not be left for the next computation.
-        _ = self.ut.vm().run(Noun::ZERO, self.store.noun((0, 1)));
-        result
+        within(PATIENCE, self, |this| this.ut.vm(), work)
     }
+}
+
+/// Runs `work`, interrupting the VM of `owner` once `limit` has passed.
+pub fn within<O, T>(
+    limit: Duration,
+    owner: &mut O,
+    vm: fn(&mut O) -> &mut Vm,
+    work: impl FnOnce(&mut O) -> T,
+) -> T {
+    let (interrupter, (finished, watched)) = (vm(owner).interrupter(), mpsc::channel::<()>());
+    let result = std::thread::scope(|scope| {
+        scope.spawn(move || {
+            if watched.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
+                interrupter.interrupt();
+            }
+        });
+        let _finished = finished;
+        work(owner)
+    });
+    // An interrupt that came too late must not be left for the next computation.
+    let identity = vm(owner).heap().parse("[0 1]").unwrap();
+    _ = vm(owner).run(Noun::ZERO, identity);
+    result
 }
