@@ -11,7 +11,7 @@ use fletch_vm::{Family, JetResult};
 use fletch_zk::{Belt, slices};
 
 use super::convert::{belt, items, list_of, listing, pack_words, unpack, unpack_words};
-use super::shapes::{Mark, walk};
+use super::shapes::is_based;
 use crate::bits::rip;
 use crate::limits::afford_cells;
 use crate::operands::{direct, pair, words};
@@ -19,7 +19,7 @@ use crate::operands::{direct, pair, words};
 pub static FAMILY: Family = family!("arrays",
     ZEKE {
         "range" [6] Pure => range,
-        "based-noun" [6] Pure => based_noun,
+        "based-noun" [6] Pure => |heap, [tree]: [Noun; 1]| is_based(heap, tree).map(Noun::flag),
         "rip-correct" [12, 13] Pure => |heap: &Heap, [bite, atom]: [Noun; 2]| match atom {
             Noun::ZERO => Ok(heap.list(&[atom])?),
             _ => rip(heap, [bite, atom]),
@@ -160,15 +160,6 @@ fn range(heap: &Heap, [bounds]: [Noun; 1]) -> JetResult {
     }
     afford_cells(heap, range.end - range.start)?;
     listing(heap, range.map(|number| Ok(Noun::direct(number))))
-}
-
-fn based_noun(heap: &Heap, [tree]: [Noun; 1]) -> JetResult {
-    let check =
-        |mark| if let Mark::Leaf(leaf) = mark { belt(heap, leaf).map(drop) } else { Ok(()) };
-    match walk(heap, tree, check) {
-        Err(Decline) => Ok(Noun::flag(false)),
-        walked => walked.map(|()| Noun::flag(true)),
-    }
 }
 
 fn fet(heap: &Heap, [atom, step]: [Noun; 2]) -> JetResult {

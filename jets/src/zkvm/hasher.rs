@@ -9,7 +9,7 @@ use fletch_zk::{Belt, Field};
 use super::convert::unpack;
 use super::digest_cache::{DigestCache, LONGEST};
 use super::digests::digest;
-use super::shapes::{Mark, walk};
+use super::shapes::{Mark, is_based, walk};
 use super::tuning;
 use crate::limits::Scratch;
 use crate::operands::{direct, pair, uncons};
@@ -132,7 +132,13 @@ impl<'vm> Hasher<'vm> {
             let digest = match task {
                 Task::Hash(hashable) => match pair(heap, hashable)? {
                     (LEAF, tree) => self.tree(tree)?,
-                    (HASH, tuple) => digest(heap, tuple)?,
+                    (HASH, tuple) => match digest(heap, tuple) {
+                        // The Hoon would ask this jet again at each level on its way down here.
+                        Err(_) if !tasks.is_empty() && !is_based(heap, tuple)? => {
+                            return Err(Crash);
+                        }
+                        digest => digest?,
+                    },
                     (MARY, mary) => {
                         let (step, array) = pair(heap, mary)?;
                         self.array(direct(step)?, array)?

@@ -7,7 +7,7 @@ use fletch_zk::merkle::{self, Opening};
 use fletch_zk::tip5::{Digest, Tip5};
 use fletch_zk::{Belt, Tuning};
 
-use super::convert::{pack, unpack};
+use super::convert::{self, pack};
 use super::digests::{digest, digest_noun, digests};
 use super::tuning;
 use crate::limits::afford;
@@ -46,10 +46,8 @@ pub fn tree_noun(
 }
 
 fn build<const STEP: usize>(vm: &Vm, [mary]: [Noun; 1]) -> JetResult {
-    let heap = vm.heap();
-    let [width, rows, data] = heap.fields(mary).ok_or(Decline)?;
-    let table = unpack(heap, data, direct(width)?.saturating_mul(direct(rows)?))?;
-    tree_noun(heap, tuning(vm), table, direct(width)? as usize, STEP)
+    let (width, table) = convert::mary(vm.heap(), mary)?;
+    tree_noun(vm.heap(), tuning(vm), table, width, STEP)
 }
 
 /// The digest at `axis` of a heap. It reads no other, since a proof needs few of them.

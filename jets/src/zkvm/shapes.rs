@@ -3,6 +3,7 @@
 use fletch_noun::{Heap, Noun};
 use fletch_vm::{Family, JetResult, Refusal, check_interrupt};
 
+use super::convert::belt;
 use crate::limits::Scratch;
 
 pub static FAMILY: Family = family!("shapes",
@@ -47,6 +48,15 @@ pub fn walk(
         meet(Mark::Letter(true))?;
         tree = tail;
     }
+}
+
+/// Whether every leaf of `tree` is in the base field.
+pub fn is_based(heap: &Heap, tree: Noun) -> Result<bool, Refusal> {
+    let based = walk(heap, tree, |mark| match mark {
+        Mark::Leaf(leaf) => belt(heap, leaf).map(drop),
+        Mark::Letter(_) => Ok(()),
+    });
+    if based == Err(Refusal::Decline) { Ok(false) } else { based.map(|()| true) }
 }
 
 /// The list of what `pick` makes of the marks of `tree`.

@@ -38,6 +38,9 @@ pub static FAMILY: Family = family!("tip5",
         "hash-felt" [6] Calling => hash_felt,
         "hash-pairs" [6] Calling => hash_pairs,
         "digest-to-atom" [6] Pure => |heap, [tuple]: [Noun; 1]| digest_atom(heap, digest(heap, tuple)?),
+        "list-to-tuple" [6] Pure => |heap: &Heap, [list]: [Noun; 1]| {
+            Ok(heap.tuple(&some_items(heap, list)?)?)
+        },
         "atom-to-digest" [6] Pure => atom_to_digest,
     },
     [MISC "tip5-lib/sponge"] {
@@ -59,7 +62,7 @@ pub static FAMILY: Family = family!("tip5",
 );
 
 /// A draw of more than this is left to the Hoon, which can be interrupted.
-const LARGEST_DRAW: u64 = 1 << 20;
+const LARGEST_DRAW: u64 = 1 << 16;
 
 /// The `$noun-digest` that `hash` computes.
 #[inline(always)]
@@ -112,12 +115,15 @@ fn hash_felt(vm: &Vm, [atom]: [Noun; 1]) -> JetResult {
     digest_noun(vm.heap(), tip5(vm).hash_pair(padded, Digest::default()))
 }
 
-fn hash_pairs(vm: &Vm, [list]: [Noun; 1]) -> JetResult {
-    let (heap, tip5, mut items) = (vm.heap(), tip5(vm), Scratch::new());
+/// The items of a list that is not empty.
+fn some_items(heap: &Heap, list: Noun) -> Result<Scratch<Noun>, Refusal> {
+    let mut items = Scratch::new();
     gather(heap, list, &mut items)?;
-    if items.is_empty() {
-        return Err(Decline);
-    }
+    if items.is_empty() { Err(Decline) } else { Ok(items) }
+}
+
+fn hash_pairs(vm: &Vm, [list]: [Noun; 1]) -> JetResult {
+    let (heap, tip5, items) = (vm.heap(), tip5(vm), some_items(vm.heap(), list)?);
     let (pairs, odd_one) = items.as_chunks();
     pairs.iter().rev().try_fold(heap.list(odd_one)?, |rest, &[left, right]| {
         check_interrupt(heap)?;

@@ -6,8 +6,11 @@ mod base_field;
 mod cheetah;
 mod constraints;
 mod inputs;
+mod merkle;
 mod polynomials;
 mod tables;
+mod tip5;
+mod zoon;
 
 use fletch_noun::Noun;
 use fletch_vm::Refusal;

@@ -6,6 +6,7 @@ use super::*;
 use crate::jet_checks::shapes::Maker;
 
 pub const DIGEST: Shape = Cell(&BELT, &Cell(&BELT, &Cell(&BELT, &Cell(&BELT, &BELT))));
+const NEAR_DIGEST: Shape = Cell(&NEAR_BELT, &OneOf("[1,2,3,4]"));
 const TREE: Shape = Either(&Any, &Either(&List(&NEAR_BELT), &List(&DIGEST)));
 const BELTS: Shape = Either(&List(&NEAR_BELT), &Made(|maker| any_belts(maker, 32)));
 const STATE: Shape = Made(|maker| belts(maker, 16));
@@ -15,7 +16,7 @@ const HEAP: Shape = Cell(&OneOf("5"), &Made(|maker| array(maker, 5, 30)));
 
 const HASHABLE: Shape = Made(|maker| match maker.rng.u8(..7) {
     0 | 1 => maker.make(&Cell(&OneOf("%leaf"), &Either(&NEAR_BELT, &List(&BELT)))),
-    2 => maker.make(&Cell(&OneOf("%hash"), &DIGEST)),
+    2 => maker.make(&Cell(&OneOf("%hash"), &Either(&DIGEST, &Either(&DIGEST, &NEAR_DIGEST)))),
     3 => maker.make(&Cell(
         &OneOf("%mary"),
         &Either(&Cell(&OneOf("1"), &BPOLY), &Cell(&OneOf("3"), &FPOLY)),
@@ -99,6 +100,7 @@ pub fn cases() -> Vec<Case> {
         tip5("hash-hashable", &[HASHABLE]),
         tip5("hash-felt", &[Made(|maker| packed(maker, 3))]),
         tip5("hash-pairs", &[List(&Made(|maker| belts(maker, 5)))]),
+        tip5("list-to-tuple", &[List(&Any)]),
         tip5("digest-to-atom", &[DIGEST]),
         tip5("atom-to-digest", &[Bits(330)]),
         tip5("snag-as-digest", &[HEAP, Below(20)]),

@@ -8,6 +8,7 @@ mod sponge;
 use std::array;
 use std::cmp::Ordering;
 
+pub use constants::ROUND_CONSTANTS;
 pub use sponge::Sponge;
 
 use crate::{Belt, Field, Tuning, Vectors};
