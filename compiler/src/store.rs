@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::ops::Deref;
 
+use fletch_noun::layout::{CELL_BYTES, CODE_START};
 use fletch_noun::{Heap, Noun, OutOfMemory};
 use fletch_vm::{Fault, stack_pointer};
 
@@ -18,6 +19,11 @@ pub struct Store {
     host: Option<Heap>,
     exhausted: Cell<bool>,
     stack_floor: u64,
+}
+
+/// Nothing in the code space is smaller than a cell, so no two nouns have one place.
+pub(crate) fn place(noun: Noun) -> usize {
+    ((noun.bits() - CODE_START) / CELL_BYTES) as usize
 }
 
 /// One level of a noun, as a Rust enum.

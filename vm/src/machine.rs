@@ -37,6 +37,8 @@ pub struct Vm {
     /// What jets keep between calls, at most one of each type.
     jet_data: Vec<Box<dyn Any + Send>>,
 
+    /// How many top-level computations have begun.
+    computations: u64,
     /// Whether [`Vm::run`] is in progress.
     pub(crate) computing: bool,
     pub(crate) scope: Scope,
@@ -84,6 +86,7 @@ impl Vm {
             check_jets: config.check_jets,
             disabled: config.disabled,
             jet_data: Vec::new(),
+            computations: 0,
             computing: false,
             scope: Scope::default(),
             levels: Vec::new(),
@@ -109,6 +112,11 @@ impl Vm {
     /// Whether the switch of this name is on.
     pub fn is_enabled(&self, name: &str) -> bool {
         !self.disabled.iter().any(|disabled| disabled == name)
+    }
+
+    /// How many top-level computations have begun.
+    pub fn computations(&self) -> u64 {
+        self.computations
     }
 
     /// The switches that are off.
@@ -171,6 +179,7 @@ impl Vm {
         compute: impl FnOnce(&mut Vm) -> Result<Tone, Fault>,
     ) -> Result<Tone, Fault> {
         let mark = self.heap.mark();
+        self.computations += 1;
         let result = self.on_own_stack(compute);
         (self.scope, self.foreseen_crash, self.doomed_turns) = (Scope::default(), None, 0);
         if result.is_err() {

@@ -5,10 +5,11 @@
 //! of repeating them. Its bytes depend only on its roots and that basis, so a parcel that is lost
 //! and made again still fits those that were packed against it.
 
-use fletch_noun::layout::{CELL_BYTES, CODE_START};
+use fletch_noun::layout::CELL_BYTES;
 use fletch_noun::{Heap, Noun};
 
 use super::Error;
+use crate::store::place;
 
 /// The low bits of a word say what to push. The others are its operand.
 const OPCODE_BITS: u32 = 3;
@@ -49,11 +50,6 @@ struct Listing {
     parcel: u32,
     number: u32,
     earlier: u32,
-}
-
-/// Nothing in the code space is smaller than a cell, so no two nouns have one place.
-fn place(noun: Noun) -> usize {
-    ((noun.bits() - CODE_START) / CELL_BYTES) as usize
 }
 
 fn emit(bytes: &mut Vec<u8>, opcode: u32, operand: u32) {

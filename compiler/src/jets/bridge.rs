@@ -8,6 +8,7 @@ use fletch_noun::{Heap, Noun, OutOfMemory};
 use fletch_vm::{Fault, Handler, Tone, Vm};
 use rustc_hash::FxHashMap;
 
+use crate::store::place;
 use crate::{Problem, Result, Store};
 
 /// A part of a noun this large is worth interning in the host, if it keeps coming.
@@ -19,9 +20,10 @@ const PARTS_PER_SIGHTING: u32 = 64;
 
 #[derive(Default)]
 pub struct Bridge {
-    /// The copies of the host's interned nouns. A copy's note is the original's place in `originals`.
-    lasting: FxHashMap<Noun, Noun>,
-    originals: Vec<Noun>,
+    /// The host's interned nouns, each with its copy. They are numbered from 1.
+    lasting: Vec<(Noun, Noun)>,
+    /// Those numbers, by a noun's place in the host. A copy has its number as its note.
+    numbers: Vec<u32>,
     /// For the rest: by the host's noun, and by the store's.
     imported: FxHashMap<Noun, Noun>,
     exported: FxHashMap<Noun, Noun>,
@@ -77,10 +79,17 @@ impl Bridge {
     /// The store's copy of the host's `noun`.
     pub fn import(&mut self, vm: &Vm, store: &Store, noun: Noun) -> Result {
         let host = vm.heap();
+        self.cover(host);
         // Each copy comes with how many cells had to be made for it that will be again next time.
         let known = |bridge: &Bridge, noun: Noun| {
-            let copies = if noun.is_interned() { &bridge.lasting } else { &bridge.imported };
-            if noun.is_direct() { Some((noun, 0)) } else { copies.get(&noun).map(|&it| (it, 0)) }
+            let copy = match noun {
+                _ if noun.is_direct() => Some(noun),
+                _ if noun.is_interned() => {
+                    bridge.numbered(bridge.numbers[place(noun)]).map(|it| it.1)
+                }
+                _ => bridge.imported.get(&noun).copied(),
+            };
+            copy.map(|copy| (copy, 0))
         };
         let make = |bridge: &mut Bridge, noun: Noun, halves: Halves<(Noun, u32)>| {
             let (copy, cells) = match halves {
@@ -89,10 +98,10 @@ impl Bridge {
             };
             store.check()?;
             if noun.is_interned() {
-                bridge.lasting.insert(noun, copy);
-                bridge.originals.push(noun);
+                bridge.lasting.push((noun, copy));
+                bridge.numbers[place(noun)] = bridge.lasting.len() as u32;
                 if copy.is_cell() {
-                    store.set_note(copy, bridge.originals.len() as u32);
+                    store.set_note(copy, bridge.lasting.len() as u32);
                 }
                 return Ok((copy, 0));
             }
@@ -103,6 +112,21 @@ impl Bridge {
         rebuild(host, noun, self, known, make).map(|(copy, _)| copy)
     }
 
+    fn numbered(&self, number: u32) -> Option<(Noun, Noun)> {
+        number.checked_sub(1).map(|index| self.lasting[index as usize])
+    }
+
+    /// Makes a place in `numbers` for all that the host has interned.
+    fn cover(&mut self, host: &Heap) {
+        let places = (host.interned_bytes() / CELL_BYTES) as usize + 1;
+        if self.numbers.is_empty() {
+            // Unlike growing it, this touches no page.
+            self.numbers = vec![0; 2 * places];
+        } else if self.numbers.len() < places {
+            self.numbers.resize(places, 0);
+        }
+    }
+
     /// Counts a large `part`, and gives 0.
     fn sight(&mut self, host: &Heap, part: Noun) -> u32 {
         let sightings = self.sightings.entry(host.mug(part)).or_default();
@@ -110,6 +134,7 @@ impl Bridge {
         if *sightings > 2 + self.interned_parts / PARTS_PER_SIGHTING && host.intern(part).is_ok() {
             self.interned_parts += 1;
         }
+        self.cover(host);
         0
     }
 
@@ -120,7 +145,7 @@ impl Bridge {
         let known = |bridge: &Bridge, noun: Noun| match store.note(noun) {
             _ if noun.is_direct() => Some(noun),
             0 => bridge.exported.get(&noun).copied(),
-            place => Some(bridge.originals[place as usize - 1]),
+            number => bridge.numbered(number).map(|it| it.0),
         };
         let make = |bridge: &mut Bridge, noun: Noun, halves: Halves<Noun>| {
             let copy = match halves {
@@ -167,6 +192,6 @@ impl Bridge {
 
     /// About how much of the store is copies of interned nouns.
     pub fn lasting_bytes(&self) -> u64 {
-        self.originals.len() as u64 * 2 * CELL_BYTES
+        self.lasting.len() as u64 * 2 * CELL_BYTES
     }
 }

@@ -22,7 +22,8 @@ pub struct Guest {
     heap: Heap,
     bridge: Bridge,
     molds: Molds,
-    memory: Option<Memory>,
+    /// What the compiler remembers, and the computation that last used it.
+    memory: Option<(Memory, u64)>,
     /// What the host's budget has been charged for the heap.
     charged: u64,
 }
@@ -33,7 +34,7 @@ pub struct Host<'a> {
     pub store: &'a Store,
     bridge: &'a mut Bridge,
     molds: &'a mut Molds,
-    memory: &'a mut Option<Memory>,
+    memory: &'a mut Option<(Memory, u64)>,
 }
 
 impl Guest {
@@ -98,15 +99,19 @@ impl Host<'_> {
         strict: bool,
         work: impl FnOnce(&mut Ut) -> Result,
     ) -> Result {
-        let memory = match self.memory.take() {
-            Some(memory) => memory,
-            None => Memory::new(self.store, Some(self.lazy_gate(door)?), self.vm.disabled()),
+        let now = self.vm.computations();
+        let (memory, last_used) = match self.memory.take() {
+            Some(kept) => kept,
+            None => (Memory::new(self.store, Some(self.lazy_gate(door)?), self.vm.disabled()), now),
         };
         let mut ut = Ut::as_guest(self.store, self.vm, self.bridge, memory, strict);
-        let product = work(&mut ut);
-        // These tables' keys leave some context out, so no call may depend on the one before.
-        ut.forget();
-        *self.memory = Some(ut.into_memory());
+        // Some tables' keys leave context out, as the memo jets' do. So they last no longer than a
+        // memo table would, and keep nothing that rested on a check which then failed.
+        if last_used != now {
+            ut.forget();
+        }
+        let product = work(&mut ut).inspect_err(|_| ut.forget());
+        *self.memory = Some((ut.into_memory(), now));
         self.store.check().and(product)
     }
 
