@@ -16,7 +16,7 @@ impl Fingerprint {
         let mut hasher = blake3::Hasher::new();
         hasher.update(parent.as_ref().map_or(&[0; 32], |parent| parent.0.as_bytes()));
         for &part in parts {
-            let jam = heap.jam(part)?;
+            let jam = heap.jam_interned(part)?;
             hasher.update(&(jam.len() as u64).to_le_bytes());
             hasher.update(&Vec::from_iter(jam.iter().flat_map(|word| word.to_le_bytes())));
         }

@@ -49,6 +49,8 @@ pub struct Vm {
     pub(crate) printing_hints: u64,
     /// Whether a shortcut, or the Nock that it left its call to, is running.
     pub(crate) in_shortcut: bool,
+    /// See [`Vm::take_declined_work`].
+    pub(crate) declined_work: u64,
     /// See [`Vm::foresee_crash`].
     pub(crate) foreseen_crash: Option<Noun>,
     /// How often a jet has let Nock that must crash run on, for the sake of its trace.
@@ -93,6 +95,7 @@ impl Vm {
             muted: false,
             printing_hints: 0,
             in_shortcut: false,
+            declined_work: 0,
             foreseen_crash: None,
             doomed_turns: 0,
             fuel: None,

@@ -11,6 +11,11 @@ impl Vm {
         self.program.registry.refuse_shortcuts();
     }
 
+    /// The bytes that Nock has allocated in calls that shortcuts declined, since this was last asked.
+    pub fn take_declined_work(&mut self) -> u64 {
+        std::mem::take(&mut self.declined_work)
+    }
+
     /// The product of the one arm of `core`, unless this call is within another of a shortcut.
     pub(crate) fn take_shortcut(&mut self, id: JetId, core: Noun) -> Result<Option<Noun>, Fault> {
         if std::mem::replace(&mut self.in_shortcut, true) {
@@ -34,7 +39,13 @@ impl Vm {
             }
             Ok(product) => Ok(product),
             Err(Refusal::Fault(fault)) => Err(fault),
-            Err(Refusal::Decline | Refusal::Crash) => self.eval(core, pull),
+            Err(Refusal::Decline | Refusal::Crash) => {
+                let before = self.heap.collector_stats().allocated_bytes;
+                let product = self.eval(core, pull);
+                self.declined_work +=
+                    self.heap.collector_stats().allocated_bytes.saturating_sub(before);
+                product
+            }
         }
     }
 }

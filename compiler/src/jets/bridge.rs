@@ -18,8 +18,13 @@ const LARGE_CELLS: u32 = 2048;
 /// next must have come once more often.
 const PARTS_PER_SIGHTING: u32 = 64;
 
+/// What it costs to import a cell that is not interned, where one that is costs 1.
+const PASSING_COST: u64 = 4;
+
 #[derive(Default)]
 pub struct Bridge {
+    /// What imports may still cost. One that would cost more fails, though not without progress.
+    pub credit: u64,
     /// The host's interned nouns, each with its copy. They are numbered from 1.
     lasting: Vec<(Noun, Noun)>,
     /// Those numbers, by a noun's place in the host. A copy has its number as its note.
@@ -76,6 +81,10 @@ fn copy_atom(from: &Heap, to: &Heap, atom: Noun) -> Result<Noun, OutOfMemory> {
 }
 
 impl Bridge {
+    pub fn with_credit(credit: u64) -> Bridge {
+        Bridge { credit, ..Bridge::default() }
+    }
+
     /// The store's copy of the host's `noun`.
     pub fn import(&mut self, vm: &Vm, store: &Store, noun: Noun) -> Result {
         let host = vm.heap();
@@ -97,6 +106,8 @@ impl Bridge {
                 None => (store.keep(copy_atom(host, store, noun)), 1),
             };
             store.check()?;
+            let cost = if noun.is_interned() { 1 } else { PASSING_COST };
+            bridge.credit = bridge.credit.checked_sub(cost).ok_or(Problem::Crash("too-dear"))?;
             if noun.is_interned() {
                 bridge.lasting.push((noun, copy));
                 bridge.numbers[place(noun)] = bridge.lasting.len() as u32;
@@ -175,7 +186,10 @@ impl Bridge {
         match vm.muted(|vm| vm.virtualise_untraced(subject, formula, Handler::Gate(scry))) {
             Err(fault) => Err((*self.fault.insert(fault)).into()),
             Ok(_) if vm.printing_hints() > printed => Err(Problem::Crash("printed").into()),
-            Ok(Tone::Product(product)) => self.import(vm, store, product).map(Some),
+            Ok(Tone::Product(product)) => {
+                let credit = std::mem::replace(&mut self.credit, u64::MAX);
+                (self.import(vm, store, product).map(Some), self.credit = credit).0
+            }
             Ok(Tone::Block(_) | Tone::Crash(_)) => Ok(None),
         }
     }

@@ -1,6 +1,7 @@
 //! The compiler as a guest of a running VM: its heap, and what it keeps from call to call.
 #![allow(unsafe_code)]
 
+use fletch_noun::layout::{CELL_BYTES, HEADROOM};
 use fletch_noun::{Heap, Noun};
 use fletch_vm::{Fault, JetResult, Refusal, Vm};
 
@@ -10,10 +11,18 @@ use crate::ut::{Memory, Ut};
 use crate::{Problem, Result, Store};
 
 /// A jet may use this much of the VM's stack unchecked. What nests deeper is left to the Hoon.
-const STACK_BYTES: usize = (fletch_noun::layout::HEADROOM / 2) as usize;
+const STACK_BYTES: usize = (HEADROOM / 2) as usize;
 
 /// The guest starts afresh once its heap has this much more than twice the host's code in it.
 const MOST_GARBAGE: u64 = 8 << 20;
+
+/// Copying a large type in can cost far more than the Hoon would take to answer. So it is paid for,
+/// in cells: by this much at first, which covers the standard library,
+const FIRST_CREDIT: u64 = 300_000;
+/// by one for each this many bytes that the Hoon allocates when it has to answer,
+const DECLINED_BYTES_PER_CELL: u64 = 1024;
+/// and by this many for each cell that the native compiler makes.
+const CREDIT_PER_CELL_MADE: u64 = 4;
 
 /// The axis of `+laze` in `+ut`.
 const LAZE: u64 = 746;
@@ -40,22 +49,23 @@ pub struct Host<'a> {
 impl Guest {
     /// Runs `work` with the guest of `vm`. Any failure but the host's own is a refusal.
     pub fn visit(vm: &mut Vm, work: impl FnOnce(Host) -> Result) -> JetResult {
-        let mut guest = match vm.jet_data::<Option<Guest>>().1.take() {
+        let mut guest = match vm.jet_data::<Option<Box<Guest>>>().1.take() {
             Some(guest) => guest,
-            None => Guest {
+            None => Box::new(Guest {
                 heap: Heap::new(vm.heap().budget().limit()).map_err(|_| Refusal::Decline)?,
-                bridge: Bridge::default(),
+                bridge: Bridge::with_credit(FIRST_CREDIT),
                 molds: Molds::default(),
                 memory: None,
                 charged: 0,
-            },
+            }),
         };
+        guest.bridge.credit += vm.take_declined_work() / DECLINED_BYTES_PER_CELL;
         guest.heap.budget().set_limit(guest.charged + vm.heap().budget().remaining() / 2);
         // SAFETY: the store ends with this call. It borrows only from interned nouns, and of the
         // host's heap it reads only whether there is an interrupt.
         let store =
             unsafe { Store::new(guest.heap.alias(), STACK_BYTES).hosted_by(vm.heap().alias()) };
-        let Guest { bridge, molds, memory, .. } = &mut guest;
+        let Guest { bridge, molds, memory, .. } = &mut *guest;
         let product = work(Host { vm, store: &store, bridge, molds, memory });
         let (healthy, fault) = (store.check().is_ok(), guest.bridge.end_call());
         guest.stay(vm, healthy);
@@ -70,7 +80,7 @@ impl Guest {
     }
 
     /// Goes back into `vm` for the next call, unless it is better to start afresh.
-    fn stay(mut self, vm: &mut Vm, healthy: bool) {
+    fn stay(mut self: Box<Self>, vm: &mut Vm, healthy: bool) {
         let budget = vm.heap().budget();
         budget.refund(self.charged);
         self.charged = self.heap.budget().peak();
@@ -110,8 +120,11 @@ impl Host<'_> {
         if last_used != now {
             ut.forget();
         }
+        let before = self.store.interned_bytes();
         let product = work(&mut ut).inspect_err(|_| ut.forget());
         *self.memory = Some((ut.into_memory(), now));
+        self.bridge.credit +=
+            (self.store.interned_bytes() - before) / CELL_BYTES * CREDIT_PER_CELL_MADE;
         self.store.check().and(product)
     }
 
