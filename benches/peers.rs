@@ -8,23 +8,27 @@ mod corpus;
 use std::fs;
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::time::Instant;
 
 use clap::Parser;
+use fletch::{App, Program, Value};
 use wait4::Wait4;
 
 use crate::corpus::{Build, Row};
 
-const GROUPS: [&str; 4] = ["workloads", "builds", "rebuilds", "hoonc"];
+const GROUPS: [&str; 6] = ["workloads", "builds", "rebuilds", "hoonc", "roswell-jobs", "proofs"];
 
 /// The builds that are short enough to run hoonc on.
 const USUAL_BUILDS: [&str; 3] = ["self-mint", "miner", "dumbnet"];
 
+/// What NockVM took to verify a recorded proof, after it had booted.
+const NOCKVM_VERIFIES_S: f64 = 0.55;
+
 #[derive(Parser)]
 struct Options {
-    /// Names of workloads or builds, or the groups `workloads`, `builds` (natively), `rebuilds` and
-    /// `hoonc` (on our engine) [default: every group]
+    /// Names of workloads, builds or jobs, or the groups `workloads`, `builds` (natively), `rebuilds`,
+    /// `hoonc` (on our engine), `roswell-jobs` and `proofs` [default: every group]
     names: Vec<String>,
     /// How many times slower this machine is than the peers' was, as benches/yardstick prints it
     #[arg(long, default_value_t = 1.0)]
@@ -71,13 +75,21 @@ struct Usage {
 
 /// Runs `command`, which must succeed, and gives what it used and printed.
 fn measure(command: &mut Command) -> io::Result<(Usage, String)> {
+    measure_checking(command, |status, log| assert!(status.success(), "{status}\n{log}"))
+}
+
+/// The same, where `check` judges the status and the log.
+fn measure_checking(
+    command: &mut Command,
+    check: impl FnOnce(ExitStatus, &str),
+) -> io::Result<(Usage, String)> {
     let [mut printed, mut log] = [tempfile::tempfile()?, tempfile::tempfile()?];
     command.stdout(printed.try_clone()?).stderr(log.try_clone()?);
     let start = Instant::now();
     let ended = command.spawn()?.wait4()?;
     let seconds = start.elapsed().as_secs_f64();
     let read = |file: &mut fs::File| file.rewind().and_then(|()| io::read_to_string(file));
-    assert!(ended.status.success(), "{command:?}: {}\n{}", ended.status, read(&mut log)?);
+    check(ended.status, &read(&mut log)?);
     let mebibytes = ended.rusage.maxrss as f64 / f64::from(1 << 20);
     Ok((Usage { seconds, mebibytes }, read(&mut printed)?))
 }
@@ -119,6 +131,37 @@ fn time_build(row: &Row, mut build: Build, runs: u32) -> io::Result<Usage> {
         assert_eq!(build.digest(), row["sha256"], "{}", row["name"]);
         Ok(usage)
     })
+}
+
+fn time_roswell(job: &Row, engine: &str, runs: u32) -> io::Result<Usage> {
+    let mut command = corpus::roswell(job);
+    command.args(["--engine", engine]);
+    let check = |status, log: &str| drop(corpus::check_roswell(job, status, log));
+    best_of(runs, || Ok(measure_checking(&mut command, check)?.0))
+}
+
+/// Times the first and second verification of each recorded proof by a kernel that has booted.
+fn report_proofs(options: &Options) -> Result<(), Box<dyn std::error::Error>> {
+    let peer = NOCKVM_VERIFIES_S * options.scale;
+    println!("| proof | NockVM s | first s | x | again s | x |\n|---|--:|--:|--:|--:|--:|");
+    for version in 0..3 {
+        let proof = Value::cue(&fs::read(corpus::proof(version))?)?;
+        let (cause, mut best) = (Value::from(("verify-proof", (), (), proof)), [f64::INFINITY; 2]);
+        for _ in 0..options.runs {
+            let app =
+                App::builder(Program::read(corpus::kernel("roswell"))?).console(|_| {}).start()?;
+            for best in &mut best {
+                let start = Instant::now();
+                let effects = app.poke("sys", cause.clone())?;
+                *best = best.min(start.elapsed().as_secs_f64());
+                assert_eq!(effects, [Value::from(("exit", 0u64))]);
+            }
+        }
+        let [first, again] = best.map(|seconds| format!("{seconds:.3} | {:.1}", peer / seconds));
+        println!("| version {version} | {peer:.3} | {first} | {again} |");
+    }
+    println!();
+    Ok(())
 }
 
 /// Times dumbnet from an empty cache, with nothing changed, and after edits to its entry.
@@ -202,8 +245,9 @@ fn report(
 fn main() -> io::Result<()> {
     let options = Options::parse();
     let (workloads, mut builds) = (corpus::workloads(), corpus::builds());
+    let jobs = corpus::roswell_jobs();
     for name in &options.names {
-        let known = workloads.iter().chain(&builds).any(|row| row["name"] == *name);
+        let known = workloads.iter().chain(&builds).chain(&jobs).any(|row| row["name"] == *name);
         assert!(known || GROUPS.contains(&&**name), "no benchmark is named {name}");
     }
     builds.sort_by_key(|row| row["hoonc_s"].parse::<u32>().ok());
@@ -230,6 +274,16 @@ fn main() -> io::Result<()> {
         let dumbnet =
             builds.iter().find(|row| row["name"] == "dumbnet").expect("it is in the table");
         report_rebuilds(dumbnet, options.runs)?;
+    }
+    report(
+        &["Roswell job", "NockVM s"],
+        &options.select(&jobs, "roswell-jobs", |_| true),
+        &options.engines(&["jit", "bytecode"]),
+        |job| (options.peer_seconds(job, &["nockvm_s"]), Vec::new()),
+        |job, engine| time_roswell(job, engine, options.runs),
+    )?;
+    if options.wants_group("proofs") {
+        report_proofs(&options).map_err(|error| io::Error::other(error.to_string()))?;
     }
     let rows = options.select(&builds, "hoonc", |name| USUAL_BUILDS.contains(&name));
     report(&heading, &rows, &options.engines(&["jit"]), hoonc, |row, engine| {

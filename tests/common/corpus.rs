@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::sync::Mutex;
 
 use fletch::Checkout;
@@ -52,7 +52,6 @@ pub fn builds() -> Vec<Row> {
 
 /// The jam of Nockchain's kernel of that `name` in [`builds`], which the native compiler builds once
 /// in each process.
-#[allow(dead_code, reason = "only the conformance tests need it")]
 pub fn kernel(name: &str) -> PathBuf {
     static BUILT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name).with_extension("jam");
@@ -64,6 +63,37 @@ pub fn kernel(name: &str) -> PathBuf {
         fletch::files::write(&path, &fs::read(build.output()).unwrap()).unwrap();
     }
     path
+}
+
+/// The rows of the table of Roswell's jobs.
+pub fn roswell_jobs() -> Vec<Row> {
+    table("benches/roswell.tsv")
+}
+
+/// The command that runs a row of [`roswell_jobs`].
+pub fn roswell(job: &Row) -> Command {
+    let mut command = fletch();
+    command.arg("poke").arg(kernel("roswell")).arg(&job["cause"]);
+    command
+}
+
+/// Checks how `job` ended against its row, and gives the names of the tests that failed.
+pub fn check_roswell(job: &Row, status: ExitStatus, log: &str) -> Vec<String> {
+    let named =
+        |verdict| log.lines().filter_map(move |line| Some(line.strip_prefix(verdict)?.trim()));
+    let ending = (status.code().map(|code| code.to_string()), named("OK ").count().to_string());
+    assert_eq!(
+        ending,
+        (Some(job["exit"].clone()), job["passing"].clone()),
+        "{}: {log}",
+        job["name"]
+    );
+    named("FAILED ").chain(named("CRASHED ")).map(String::from).collect()
+}
+
+/// Roswell's recorded proof of that `version`.
+pub fn proof(version: u64) -> PathBuf {
+    checkout().root().join(format!("crates/roswell/tests/fixtures/proof-v{version}-len1.jam"))
 }
 
 /// One run of `fletch hoonc` or `fletch build`, with a scratch directory for its tree and output.

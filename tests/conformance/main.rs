@@ -22,5 +22,6 @@ mod parser;
 mod prelude;
 mod probes;
 mod proofs;
+mod roswell;
 mod workloads;
 mod zkvm;

@@ -1,7 +1,6 @@
 //! Roswell's prover and verifier, on Nockchain's recorded proofs and on corruptions of one.
 
 use std::fs;
-use std::path::PathBuf;
 
 use fastrand::Rng;
 use fletch::{Fault, Heap, Kernel, Noun, Poke, Poked, Settings};
@@ -16,15 +15,10 @@ const EXIT_0: &str = "[[1953069157 0] 0]";
 /// The base field's modulus.
 const P: u64 = 0xffff_ffff_0000_0001;
 
-fn fixture(version: u64) -> PathBuf {
-    let name = format!("crates/roswell/tests/fixtures/proof-v{version}-len1.jam");
-    corpus::checkout().root().join(name)
-}
-
 #[test]
 fn the_recorded_proofs_verify() {
     for (version, flags) in [(0, ""), (1, "--engine=bytecode"), (2, ""), (2, "--disable=vectors")] {
-        let cause = format!("[%verify-proof ~ ~ @{}]", fixture(version).display());
+        let cause = format!("[%verify-proof ~ ~ @{}]", corpus::proof(version).display());
         let mut poke = corpus::fletch();
         poke.arg("poke").args(flags.split_whitespace()).arg(corpus::kernel("roswell")).arg(cause);
         let output = poke.output().unwrap();
@@ -40,7 +34,8 @@ fn the_prover_reproduces_the_recorded_proofs() {
         poke.arg("poke").arg(corpus::kernel("roswell")).current_dir(&folder);
         let output = poke.arg(format!("[%prove-puzzle {version} 1 [~ %made] ~]")).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let [made, recorded] = [folder.path().join("made.jam"), fixture(version)].map(fs::read);
+        let [made, recorded] =
+            [folder.path().join("made.jam"), corpus::proof(version)].map(fs::read);
         assert!(made.unwrap() == recorded.unwrap(), "version {version}");
     }
 }
@@ -138,7 +133,8 @@ fn judge(kernel: &mut Kernel, proof: Noun) -> (bool, u64) {
 fn corrupt_proofs_are_rejected() {
     let settings = Settings { memory: Some(2 << 30), ..Settings::default() };
     let quietly = move || Config { console: Config::default().console, ..settings.config() };
-    let [roswell, jam] = [corpus::kernel("roswell"), fixture(2)].map(|it| fs::read(it).unwrap());
+    let [roswell, jam] =
+        [corpus::kernel("roswell"), corpus::proof(2)].map(|it| fs::read(it).unwrap());
     let mut kernel = Kernel::boot(Setup::new(quietly), &roswell).unwrap();
     let honest = |kernel: &mut Kernel| judge(kernel, kernel.heap().cue(&jam).unwrap());
     let (is_accepted, honest_bytes) = honest(&mut kernel);
