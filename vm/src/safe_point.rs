@@ -154,6 +154,13 @@ impl Vm {
         Ok(())
     }
 
+    /// Spares all that has been made from the next collection. For a jet whose product is large and
+    /// will last, so that collecting would only copy it.
+    pub fn settle(&self) -> Result<(), Fault> {
+        self.heap.settle();
+        self.poll()
+    }
+
     /// A jet's loop, which may run for long and make garbage. `step` must keep no noun that the
     /// loop made, except in the state that it returns.
     pub fn fold<const N: usize>(
