@@ -160,8 +160,8 @@ fn merge<L: Lanes>(values: &mut [Belt], half: usize) {
     let twiddles = twiddles(half);
     for pair in values.chunks_exact_mut(2 * half) {
         let (evens, odds) = pair.split_at_mut(half);
-        let vectors = evens.chunks_exact_mut(L::WIDTH).zip(odds.chunks_exact_mut(L::WIDTH));
-        for ((even, odd), twiddle) in vectors.zip(twiddles.chunks_exact(L::WIDTH)) {
+        for at in (0..half).step_by(L::WIDTH) {
+            let (even, odd, twiddle) = (&mut evens[at..], &mut odds[at..], &twiddles[at..]);
             let (sum, difference) =
                 butterfly::<L>(Belts::load(even), Belts::load(odd), Belts::load(twiddle));
             sum.store(even);
@@ -221,22 +221,25 @@ impl Kernel for Panels<'_> {
                 |_, twiddle| twiddle * twist,
             );
         }
-        let mut work = vec![Belts::<L>::splat(Belt::ZERO); len];
+        let mut work = Vec::with_capacity(width.div_ceil(L::WIDTH) * len);
         for column in (0..width).step_by(L::WIDTH) {
-            for (vector, row) in work.iter_mut().zip(&self.panels[column / MAX_WIDTH * len..]) {
-                *vector = Belts::load(&row[column % MAX_WIDTH..]);
+            let start = work.len();
+            for row in &self.panels[column / MAX_WIDTH * len..][..len] {
+                work.push(Belts::<L>::load(&row[column % MAX_WIDTH..]));
             }
             for half in doublings(1, len) {
-                for pair in work.chunks_exact_mut(2 * half) {
-                    let (evens, odds) = pair.split_at_mut(half);
-                    for ((even, odd), &twiddle) in evens.iter_mut().zip(odds).zip(&twisted[half..])
-                    {
-                        (*even, *odd) = butterfly(*even, *odd, Belts::splat(twiddle));
+                for pair in work[start..].chunks_exact_mut(2 * half) {
+                    for (at, &twiddle) in twisted[half..2 * half].iter().enumerate() {
+                        (pair[at], pair[half + at]) =
+                            butterfly(pair[at], pair[half + at], Belts::splat(twiddle));
                     }
                 }
             }
-            for (vector, row) in work.iter().zip(&mut self.rows) {
-                vector.store_some(&mut row[column..]);
+        }
+        // The rows are far apart, so each is written whole.
+        for (at, row) in self.rows.iter_mut().enumerate() {
+            for (panel, part) in row.chunks_mut(L::WIDTH).enumerate() {
+                work[panel * len + at].store_some(part);
             }
         }
     }

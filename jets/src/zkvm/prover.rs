@@ -50,6 +50,7 @@ fn commit(vm: &Vm, [tables, order, width]: [Noun; 3]) -> JetResult {
     })?;
     check_interrupt(heap)?;
     let tree = tree_noun(heap, tuning(vm), mary(heap, codewords)?.1, width, 1)?;
+    vm.settle()?;
     Ok(heap.tuple(&[polynomials, codewords, tree])?)
 }
 
