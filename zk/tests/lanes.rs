@@ -1,7 +1,7 @@
 //! Vector arithmetic at each width, against the same on single words.
 
-use fletch_zk::lanes::{Belts, Felts, Kernel, Lanes, MAX_WIDTH, Sum};
-use fletch_zk::{Belt, Felt, Field, Vectors};
+use fletch_zk::lanes::{Belts, Kernel, Lanes, MAX_WIDTH, Sum};
+use fletch_zk::{Belt, Field, Vectors};
 
 const P: u64 = Belt::MODULUS;
 const EDGES: [u64; 10] = [0, 1, 2, (1 << 32) - 1, 1 << 32, 1 << 63, P - 2, P - 1, P, u64::MAX];
@@ -36,9 +36,6 @@ impl Kernel for Check {
         agree(Belts::wrapping(x.fold(y)), &|[a, b, ..]| a + b * Belt::reduce(1 << 64));
         let sum = Sum::new(a).add_product(b, c).add_product(d, e).add_product(f, f);
         agree(sum.total(), &|[a, b, c, d, e, f]| a + b * c + d * e + f * f);
-        for (at, product) in (Felts([a, b, c]) * Felts([d, e, f])).0.into_iter().enumerate() {
-            agree(product, &|[a, b, c, d, e, f]| (Felt([a, b, c]) * Felt([d, e, f])).0[at]);
-        }
 
         let (first, second) = x.zip(y);
         let zipped: Vec<_> = (0..2 * L::WIDTH).map(|at| words[at % 2][at / 2]).collect();

@@ -3,7 +3,6 @@
 //!
 //! An array is packed into an atom, a word for each base element, with a last word of 1 that keeps
 //! high zeros from being lost.
-#![allow(dead_code)]
 
 use fletch_noun::{Heap, Noun};
 use fletch_vm::JetResult;
@@ -91,7 +90,7 @@ pub fn fpoly(heap: &Heap, fpoly: Noun) -> Result<&[Felt], Refusal> {
 }
 
 /// The atom that packs `len` elements, which start as zeros and which `fill` writes in place.
-pub fn pack_with(heap: &Heap, len: usize, fill: impl FnOnce(&mut [Belt])) -> JetResult {
+fn pack_with(heap: &Heap, len: usize, fill: impl FnOnce(&mut [Belt])) -> JetResult {
     Ok(heap.build_atom(len.saturating_add(1), |words| {
         fill(Belt::from_words_mut(&mut words[..len]).expect("zero is in the field"));
         words[len] = 1;

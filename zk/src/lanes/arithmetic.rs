@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul, Neg, Sub};
 
 use super::{LOW_HALF, Lanes, MAX_WIDTH};
-use crate::{Belt, Felt};
+use crate::Belt;
 
 /// A base field element in each lane, always below the modulus.
 #[derive(Clone, Copy)]
@@ -146,61 +146,5 @@ impl<L: Lanes> Sum<L> {
     #[inline(always)]
     pub fn total(self) -> Belts<L> {
         Belts::wrapping(self.low.fold(self.high)) - Belts(self.top.shl(32))
-    }
-}
-
-/// An extension field element in each lane: a vector for each coefficient.
-#[derive(Clone, Copy)]
-pub struct Felts<L>(pub [Belts<L>; 3]);
-
-impl<L: Lanes> Felts<L> {
-    /// `felt` in every lane.
-    #[inline(always)]
-    pub fn splat(Felt([a, b, c]): Felt) -> Self {
-        Felts([Belts::splat(a), Belts::splat(b), Belts::splat(c)])
-    }
-}
-
-impl<L: Lanes> Add for Felts<L> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, Felts([d, e, f]): Self) -> Self {
-        let Felts([a, b, c]) = self;
-        Felts([a + d, b + e, c + f])
-    }
-}
-
-impl<L: Lanes> Sub for Felts<L> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, Felts([d, e, f]): Self) -> Self {
-        let Felts([a, b, c]) = self;
-        Felts([a - d, b - e, c - f])
-    }
-}
-
-impl<L: Lanes> Mul<Belts<L>> for Felts<L> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, scale: Belts<L>) -> Self {
-        let Felts([a, b, c]) = self;
-        Felts([a * scale, b * scale, c * scale])
-    }
-}
-
-impl<L: Lanes> Mul for Felts<L> {
-    type Output = Self;
-
-    /// Karatsuba's method: six products, not nine.
-    #[inline(always)]
-    fn mul(self, Felts([d, e, f]): Self) -> Self {
-        let Felts([a, b, c]) = self;
-        let (ad, be, cf) = (a * d, b * e, c * f);
-        let cubic = (b + c) * (e + f) - be - cf;
-        let linear = (a + b) * (d + e) - ad - be;
-        Felts([ad - cubic, linear + cubic - cf, (a + c) * (d + f) - ad + be])
     }
 }

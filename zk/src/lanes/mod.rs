@@ -10,7 +10,7 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use arithmetic::{Belts, Felts, Sum};
+pub use arithmetic::{Belts, Sum};
 
 use crate::Vectors;
 
