@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use crate::atom::ATOM_HEADER_BYTES;
 use crate::heap::State;
-use crate::layout::{CELL_BYTES, CODE_END, TAG_MASK};
+use crate::layout::{CELL_BYTES, TAG_MASK};
 use crate::{Heap, Mark, Noun, OutOfMemory, Region};
 
 const LARGEST_NURSERY: u64 = 2 << 20;
@@ -47,6 +47,7 @@ pub struct CollectorStats {
 
 #[derive(Default)]
 pub(crate) struct Collector {
+    stack_start: u64,
     runs: Vec<Run>,
     run_bytes: u64,
     stress: bool,
@@ -63,9 +64,13 @@ struct Run {
 }
 
 impl Collector {
+    pub fn new(stack_start: u64) -> Collector {
+        Collector { stack_start, ..Collector::default() }
+    }
+
     /// Where the nouns that no collection has seen begin.
     fn unseen(&self) -> u64 {
-        self.runs.last().map_or(CODE_END, |run| run.end)
+        self.runs.last().map_or(self.stack_start, |run| run.end)
     }
 
     fn push_run(&mut self, start: u64, end: u64) {
@@ -169,7 +174,7 @@ impl Heap {
     /// # Safety
     /// As for [`Heap::collect`], with no roots.
     pub unsafe fn release(&mut self, mark: Mark) {
-        let State { stack, mapping, budget, collector, .. } = &*self.state;
+        let State { stack, stack_start, mapping, budget, collector, .. } = &*self.state;
         let header = self.header();
         let freed = header.top.replace(mark.0) - mark.0;
         let mut collector = collector.borrow_mut();
@@ -181,12 +186,12 @@ impl Heap {
                 // A stale handle now reads as a wild cell, and fails at once.
                 self.word(mark.0).write_bytes(0xdd, freed as usize / 8);
             }
-            let (height, kept) = (mark.0 - CODE_END, self.kept_bytes());
+            let (height, kept) = (mark.0 - stack_start, self.kept_bytes());
             if stack.granted() > height + 2 * kept {
                 stack.shrink(mapping, budget, height + kept);
             }
         }
-        header.ceiling.set(header.ceiling.get().min(CODE_END + stack.granted()));
+        header.ceiling.set(header.ceiling.get().min(stack_start + stack.granted()));
         drop(collector);
         self.schedule_collection();
     }
@@ -210,7 +215,7 @@ impl Heap {
     pub fn collector_stats(&self) -> CollectorStats {
         let collector = self.state.collector.borrow();
         CollectorStats {
-            allocated_bytes: collector.freed_bytes + (self.mark().0 - CODE_END),
+            allocated_bytes: collector.freed_bytes + self.stack_bytes(),
             ..collector.stats
         }
     }
@@ -245,7 +250,7 @@ impl Heap {
     /// The height at which the next collection may be due, and the size of the nursery.
     fn schedule(&self) -> (u64, u64) {
         let collector = self.state.collector.borrow();
-        let stranded = self.mark().0 - CODE_END - collector.run_bytes;
+        let stranded = self.stack_bytes() - collector.run_bytes;
         let limit = self.budget().limit();
         let halvings = (stranded / STRANDED_PER_HALVING.min(limit / 32 + 1)).min(32);
         let nursery = (LARGEST_NURSERY.min(limit / 32) >> halvings).max(SMALLEST_NURSERY);

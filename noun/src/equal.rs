@@ -80,6 +80,8 @@ impl Heap {
             || (a.0 | b.0) < CODE_END
         {
             Glance::Decided(false)
+        } else if a.0.max(b.0) < self.state.stack_start {
+            Glance::Decided(self.equal_in_arena(a, b))
         } else if a.is_cell() {
             Glance::Cells(a, b)
         } else {
@@ -97,8 +99,7 @@ impl Heap {
         [(a.0, b.0), (a.1, b.1)]
     }
 
-    /// Records that two references are equal. The code space holds no duplicates, so the younger
-    /// is always on the stack.
+    /// Records that two references are equal. The younger must be on the stack.
     #[inline(always)]
     pub(crate) fn link(&self, a: Noun, b: Noun) {
         let (a, b) = (self.follow(a), self.follow(b));

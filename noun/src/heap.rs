@@ -6,12 +6,16 @@ use std::io;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::arena::Arena;
 use crate::collect::Collector;
 use crate::intern::{ATOM_NOTE, Interner};
-use crate::layout::{CELL_BYTES, CELL_TAG, CODE_END, CODE_START, HEAD_OFFSET, Header, TAIL_OFFSET};
+use crate::layout::{
+    ARENA_START, CELL_BYTES, CELL_TAG, CODE_END, CODE_START, HEAD_OFFSET, Header, TAIL_OFFSET,
+};
+use crate::memory::HUGE_PAGE;
 use crate::{Budget, Growth, Mapping, Noun, OutOfMemory, Region};
 
-/// The memory that nouns live in: a code space that never moves, and a bump stack.
+/// The memory that nouns live in: a code space that never moves, perhaps an arena, and a bump stack.
 ///
 /// Allocation takes `&self` and moves nothing. Only the `unsafe` methods [`Heap::collect`] and
 /// [`Heap::release`] end the life of a noun, and only above a [`Mark`].
@@ -27,7 +31,9 @@ pub(crate) struct State {
     pub code: Region,
     pub stack: Region,
     pub far_stack: Region,
+    pub stack_start: u64,
     pub far_start: u64,
+    pub arena: RefCell<Arena>,
     pub interner: RefCell<Interner>,
     pub collector: RefCell<Collector>,
 }
@@ -47,22 +53,30 @@ const LARGEST_LIMIT: u64 = 4 << 40;
 impl Heap {
     /// A heap that may grow to `limit` bytes.
     pub fn new(limit: u64) -> io::Result<Heap> {
+        Heap::with_arena(limit, 0)
+    }
+
+    /// The same, with address space for an arena of `arena_span` bytes, which `limit` leaves out.
+    pub fn with_arena(limit: u64, arena_span: u64) -> io::Result<Heap> {
+        let stack_start = ARENA_START + arena_span.next_multiple_of(HUGE_PAGE);
         let limit = limit.min(LARGEST_LIMIT);
         let span = Region::span_for(limit);
-        let mapping = Arc::new(Mapping::reserve(CODE_END + 2 * span)?);
+        let mapping = Arc::new(Mapping::reserve(stack_start + 2 * span)?);
         mapping.open(0, CODE_START)?;
         let state = State {
             budget: Budget::new(limit),
             code: Region::new(CODE_START, CODE_END - CODE_START, Growth::Up, 0),
-            stack: Region::new(CODE_END, span, Growth::Up, 0),
-            far_stack: Region::new(CODE_END + span, span, Growth::Up, 0),
-            far_start: CODE_END + span,
+            stack: Region::new(stack_start, span, Growth::Up, 0),
+            far_stack: Region::new(stack_start + span, span, Growth::Up, 0),
+            stack_start,
+            far_start: stack_start + span,
+            arena: RefCell::default(),
             interner: RefCell::default(),
-            collector: RefCell::default(),
+            collector: RefCell::new(Collector::new(stack_start)),
             mapping,
         };
         let heap = Heap { base: state.mapping.base(), state: Rc::new(state) };
-        heap.header().top.set(CODE_END);
+        heap.header().top.set(stack_start);
         heap.make_room().map_err(io::Error::other)?;
         heap.settle();
         Ok(heap)
@@ -104,6 +118,11 @@ impl Heap {
     #[inline(always)]
     pub fn mark(&self) -> Mark {
         Mark(self.header().top.get())
+    }
+
+    /// The size of everything on the stack.
+    pub fn stack_bytes(&self) -> u64 {
+        self.mark().0 - self.state.stack_start
     }
 
     /// The head and tail of `noun`, if it is a cell.
@@ -223,10 +242,10 @@ impl Heap {
 
     #[cold]
     pub(crate) fn raise_ceiling(&self, bytes: u64) -> Result<(), OutOfMemory> {
-        let State { stack, mapping, budget, .. } = &*self.state;
-        let height = (self.mark().0 - CODE_END + Region::STEP).saturating_add(bytes);
+        let State { stack, stack_start, mapping, budget, .. } = &*self.state;
+        let height = (self.stack_bytes() + Region::STEP).saturating_add(bytes);
         stack.grant(mapping, budget, height)?;
-        self.header().ceiling.set(CODE_END + height);
+        self.header().ceiling.set(stack_start + height);
         self.hasten_collection();
         Ok(())
     }
@@ -270,6 +289,16 @@ impl Heap {
         unsafe { *self.word(noun.offset()) = meta };
     }
 
+    /// As [`Heap::set_meta`], for a reference that may be in the arena.
+    #[inline(always)]
+    pub(crate) fn set_any_meta(&self, noun: Noun, meta: u64) {
+        if self.is_in_arena(noun) {
+            self.set_arena_meta(noun, meta)
+        } else {
+            self.set_meta(noun, meta)
+        }
+    }
+
     /// Follows the links from the reference `noun`, and gives their end with its meta word.
     #[inline(always)]
     pub(crate) fn follow(&self, noun: Noun) -> (Noun, u64) {
@@ -291,20 +320,20 @@ impl Heap {
     /// The oldest noun that `noun` has been found equal to, which may be itself.
     #[inline]
     pub fn oldest(&self, noun: Noun) -> Noun {
-        if noun.is_direct() { noun } else { self.follow(noun).0 }
+        if noun.is_direct() { noun } else { self.follow_all(noun).0 }
     }
 
     /// A number that the heap's owner keeps with a cell: 0 at first, and for atoms. It lasts for
     /// ever on an interned cell. Any other cell takes the note of an older one found equal to it.
     #[inline(always)]
     pub fn note(&self, noun: Noun) -> u32 {
-        if noun.is_cell() { (self.follow(noun).1 >> 32) as u32 } else { 0 }
+        if noun.is_cell() { (self.follow_all(noun).1 >> 32) as u32 } else { 0 }
     }
 
     /// Sets the [`note`](Heap::note) of a cell, to anything but `u32::MAX`.
     pub fn set_note(&self, cell: Noun, note: u32) {
         assert!(cell.is_cell() && note != ATOM_NOTE);
-        let (cell, meta) = self.follow(cell);
-        self.set_meta(cell, u64::from(note) << 32 | u64::from(meta as u32));
+        let (cell, meta) = self.follow_all(cell);
+        self.set_any_meta(cell, u64::from(note) << 32 | u64::from(meta as u32));
     }
 }

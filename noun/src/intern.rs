@@ -60,7 +60,37 @@ enum Absent {
 /// The interned noun, unless it was absent and not added.
 type Found = Result<Option<Noun>, OutOfMemory>;
 
+/// The place right after the younger half that is a cell, or 0.
+#[inline(always)]
+fn after_halves(head: Noun, tail: Noun) -> u64 {
+    let end_of = |half: Noun| if half.is_cell() { half.offset() + CELL_BYTES } else { 0 };
+    end_of(head).max(end_of(tail))
+}
+
+/// Not the mug, which is dearer, and falls into a cycle along a long, uniform list.
+#[inline(always)]
+fn hash_of_cell(head: Noun, tail: Noun) -> u32 {
+    FxBuildHasher.hash_one((head, tail)) as u32
+}
+
 impl Interner {
+    /// Indexes the `len` bytes of an image, which have been put in an empty code space.
+    pub fn adopt(&mut self, heap: &Heap, len: u64) -> Result<(), OutOfMemory> {
+        let slot = |noun: Noun| {
+            let hash = match heap.cell(noun) {
+                Some((head, tail)) if after_halves(head, tail) == noun.offset() => return None,
+                Some((head, tail)) => hash_of_cell(head, tail),
+                None => heap.mug(noun),
+            };
+            Some(Slot { key: self.key(hash), word: noun.0 as u32 })
+        };
+        let slots: Vec<Slot> = heap.interned_nouns(len).filter_map(slot).collect();
+        (self.len, self.end) = (slots.len(), CODE_START + len);
+        self.resize(heap, (slots.len() * 2).next_power_of_two().max(FIRST_CAPACITY))?;
+        slots.into_iter().for_each(|slot| self.insert(slot));
+        Ok(())
+    }
+
     #[inline(always)]
     fn cell(&mut self, heap: &Heap, head: Noun, tail: Noun, absent: Absent) -> Found {
         let matches = |other| heap.cell(other) == Some((head, tail));
@@ -69,22 +99,19 @@ impl Interner {
             // SAFETY: just allocated.
             Ok(unsafe { heap.write_cell(offset, 0, head, tail) })
         };
-        let end_of = |half: Noun| if half.is_cell() { half.offset() + CELL_BYTES } else { 0 };
-        match end_of(head).max(end_of(tail)) {
+        match after_halves(head, tail) {
             0 => {}
             next if next == self.end => {
                 return (absent == Absent::Add).then(|| add(self)).transpose();
             }
             next => {
                 let neighbour = Noun(next | CELL_TAG);
-                if matches(neighbour) && heap.note(neighbour) != ATOM_NOTE {
+                if matches(neighbour) && (heap.follow(neighbour).1 >> 32) as u32 != ATOM_NOTE {
                     return Ok(Some(neighbour));
                 }
             }
         }
-        // Not the mug, which is dearer, and falls into a cycle along a long, uniform list.
-        let key = FxBuildHasher.hash_one((head, tail)) as u32;
-        self.find(heap, key, matches, (absent == Absent::Add).then_some(add))
+        self.find(heap, hash_of_cell(head, tail), matches, (absent == Absent::Add).then_some(add))
     }
 
     fn atom(&mut self, heap: &Heap, atom: Noun, absent: Absent) -> Found {
@@ -123,7 +150,7 @@ impl Interner {
         matches: impl Fn(Noun) -> bool,
         add: Option<impl FnOnce(&mut Interner) -> Result<Noun, OutOfMemory>>,
     ) -> Found {
-        let key = (hash & self.hash_mask).max(1);
+        let key = self.key(hash);
         let index = self.probe(key, matches);
         let (0, Some(add)) = (self.slots[index].key, add) else {
             return Ok(Some(self.slots[index])
@@ -131,12 +158,23 @@ impl Interner {
                 .map(|slot| Noun(slot.word.into())));
         };
         if self.len * 8 >= self.slots.len() * 5 {
-            self.grow(heap)?;
+            self.resize(heap, self.slots.len() * 4)?;
         }
-        let (noun, index) = (add(self)?, self.probe(key, |_| false));
-        self.slots[index] = Slot { key, word: noun.0 as u32 };
+        let noun = add(self)?;
+        self.insert(Slot { key, word: noun.0 as u32 });
         self.len += 1;
         Ok(Some(noun))
+    }
+
+    #[inline(always)]
+    fn key(&self, hash: u32) -> u32 {
+        (hash & self.hash_mask).max(1)
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, slot: Slot) {
+        let index = self.probe(slot.key, |_| false);
+        self.slots[index] = slot;
     }
 
     /// The slot of the noun with `key` that `matches`, or else the vacant one where it belongs.
@@ -154,13 +192,11 @@ impl Interner {
     }
 
     #[cold]
-    fn grow(&mut self, heap: &Heap) -> Result<(), OutOfMemory> {
-        let capacity = self.slots.len() * 4;
+    fn resize(&mut self, heap: &Heap, capacity: usize) -> Result<(), OutOfMemory> {
         heap.budget().charge(((capacity - self.slots.len()) * size_of::<Slot>()) as u64)?;
         for slot in std::mem::replace(&mut self.slots, vec![Slot::default(); capacity]) {
             if slot.key != 0 {
-                let index = self.probe(slot.key, |_| false);
-                self.slots[index] = slot;
+                self.insert(slot);
             }
         }
         Ok(())
@@ -202,7 +238,7 @@ impl Heap {
                     continue;
                 }
                 let Some(twin) = interner.atom(self, noun, absent)? else { return Ok(None) };
-                self.set_meta(std::mem::replace(&mut noun, twin), twin.0);
+                self.set_any_meta(std::mem::replace(&mut noun, twin), twin.0);
             }
             loop {
                 match above.last_mut() {
@@ -217,7 +253,10 @@ impl Heap {
                         let Some(twin) = interner.cell(self, head, noun, absent)? else {
                             return Ok(None);
                         };
-                        self.link(cell, twin);
+                        match self.is_in_arena(cell) {
+                            true => self.set_arena_meta(cell, twin.0),
+                            false => self.link(cell, twin),
+                        }
                         above.pop();
                         noun = twin;
                     }

@@ -1,11 +1,11 @@
-//! How nouns lie in memory. Native code relies on every figure here.
+//! How nouns lie in memory. Native code relies on every figure here, and data directories on most.
 //!
 //! A heap is one reservation of address space, and a reference is an offset from its base. So a
 //! read is one load wherever the noun lives, and no noun depends on where the heap is mapped.
 //!
 //! ```text
 //! 0         CLIENT_START   CODE_START   CODE_END
-//! | header  | the VM's own | code space | the stack -->      | the far stack -->    |
+//! | header  | the VM's own | code space | the arena, if any | the stack --> | the far stack --> |
 //!
 //! word      ...value 0     a direct atom
 //!           ..offset 01    a cell:           [meta, head, tail]
@@ -49,6 +49,8 @@ pub const CODE_START: u64 = 32 << 20;
 /// The end of the code space. It is a power of two, and every interned reference fits a 32-bit
 /// immediate.
 pub const CODE_END: u64 = 2 << 30;
+/// Where the first byte of the arena's file is mapped.
+pub const ARENA_START: u64 = CODE_END;
 
 /// How far past [`Header::ceiling`] the stack may be written before anyone checks.
 pub const HEADROOM: u64 = 32 << 20;

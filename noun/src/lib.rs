@@ -3,6 +3,7 @@
 //! A [`Noun`] is one word: a small atom, or an offset into a [`Heap`]. Everything here works on
 //! nouns as graphs, and nothing recurses on the native stack without a bound.
 
+mod arena;
 mod atom;
 mod aura;
 mod axis;
@@ -11,6 +12,7 @@ mod cue;
 mod equal;
 pub mod formula;
 mod heap;
+mod image;
 mod intern;
 mod jam;
 pub mod layout;
@@ -21,6 +23,7 @@ pub mod order;
 mod parse;
 mod print;
 mod scratch;
+mod stored;
 
 pub use atom::Words;
 pub use aura::aura_fits;
@@ -34,3 +37,4 @@ pub use mug::{mug_of_bytes, mug_of_cell, murmur3};
 pub use noun::Noun;
 pub use parse::ParseError;
 pub use print::Printed;
+pub use stored::Stored;

@@ -2,7 +2,9 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
+use std::fs::File;
 use std::io;
+use std::os::fd::AsRawFd;
 use std::ptr::NonNull;
 
 use crate::layout::HEADROOM;
@@ -84,7 +86,7 @@ unsafe impl Send for Mapping {}
 // SAFETY: as above.
 unsafe impl Sync for Mapping {}
 
-const HUGE_PAGE: u64 = 2 << 20;
+pub(crate) const HUGE_PAGE: u64 = 2 << 20;
 
 impl Mapping {
     /// Reserves `bytes`, aligned for huge pages.
@@ -119,6 +121,19 @@ impl Mapping {
     pub unsafe fn seal(&self, offset: u64, bytes: u64) -> io::Result<()> {
         // SAFETY: the caller's promise.
         unsafe { self.protect(offset, bytes, libc::PROT_READ | libc::PROT_EXEC) }
+    }
+
+    /// Shows `file`, read-only, in place of whole pages. It may be shorter than they are.
+    ///
+    /// # Safety
+    /// Nothing that was there may still be wanted.
+    pub(crate) unsafe fn map_file(&self, offset: u64, bytes: u64, file: &File) -> io::Result<()> {
+        let (start, flags) = (self.range(offset, bytes), libc::MAP_SHARED | libc::MAP_FIXED);
+        // SAFETY: the range is inside this mapping, and the caller answers for its users.
+        let mapped = unsafe {
+            libc::mmap(start, bytes as usize, libc::PROT_READ, flags, file.as_raw_fd(), 0)
+        };
+        if mapped == libc::MAP_FAILED { Err(io::Error::last_os_error()) } else { Ok(()) }
     }
 
     unsafe fn protect(&self, offset: u64, bytes: u64, access: i32) -> io::Result<()> {

@@ -1,5 +1,6 @@
 //! Nouns through their public interface.
 
+mod arena;
 mod graphs;
 mod jam;
 mod mug;
