@@ -4,6 +4,8 @@
 //! crashed. Analysis registers and identifies symbolic cores by the same rules as the interpreter
 //! does real ones.
 
+mod saved;
+
 use std::fmt::Write;
 
 use fletch_noun::formula::Op;

@@ -52,6 +52,8 @@ pub struct Config {
     pub engine: Engine,
     /// The memory limit, in bytes.
     pub memory: u64,
+    /// The address space to reserve for an arena, in bytes.
+    pub arena_span: u64,
     /// The jets.
     pub jets: Vec<&'static Family>,
     /// The doors whose samples those jets take for granted.
@@ -77,6 +79,7 @@ impl Default for Config {
         Config {
             engine: Engine::default(),
             memory: Budget::default_limit(),
+            arena_span: 0,
             jets: Vec::new(),
             pins: &[],
             switches: &[],

@@ -14,6 +14,7 @@ mod machine;
 mod memo;
 pub mod native;
 mod reference;
+mod registrations;
 mod routine;
 mod safe_point;
 mod shortcut;

@@ -65,7 +65,7 @@ impl Vm {
     /// A VM with an empty heap.
     pub fn new(mut config: Config) -> Result<Vm, SetupError> {
         config.check_switches()?;
-        let heap = Heap::new(config.memory)?;
+        let heap = Heap::with_arena(config.memory, config.arena_span)?;
         heap.set_stress(config.stress);
         let full_hashes = config.enabled("full-hashes");
         if !full_hashes {
