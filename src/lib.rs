@@ -44,3 +44,10 @@ pub use machine::Machine;
 pub use program::{Program, parse_noun};
 pub use settings::{Settings, log};
 pub use sources::Sources;
+
+/// Data directories, for tools that look into one or tune how it works.
+pub mod storage {
+    pub use fletch_pma::{
+        Damage, Disk, Error as StorageError, FORMAT, Info, Options, Store, SystemDisk,
+    };
+}

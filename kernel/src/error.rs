@@ -5,7 +5,7 @@ use std::io;
 use fletch_noun::{CueError, OutOfMemory};
 use fletch_vm::{Fault, SetupError};
 
-use crate::{Crash, ExportError};
+use crate::{Crash, ExportError, StorageError};
 
 /// Why a [`Kernel`](crate::Kernel) did not do what it was asked.
 #[derive(Debug, thiserror::Error)]
@@ -31,7 +31,10 @@ pub enum KernelError {
     Export(io::Error),
     /// The data directory could not be used.
     #[error(transparent)]
-    Storage(io::Error),
+    Storage(StorageError),
+    /// The event of this number is in the log, and failed when it was applied again.
+    #[error("cannot replay event {0} from the log: {1}")]
+    Replay(u64, Crash),
     /// An earlier failure, which this describes, has stopped the kernel. Its data directory still
     /// holds every event that was synced.
     #[error("the kernel has stopped: {0}")]
@@ -41,6 +44,15 @@ pub enum KernelError {
 impl From<Fault> for KernelError {
     fn from(fault: Fault) -> KernelError {
         KernelError::Crash(fault.into())
+    }
+}
+
+impl From<StorageError> for KernelError {
+    fn from(error: StorageError) -> KernelError {
+        match error {
+            StorageError::OutOfMemory(error) => error.into(),
+            error => KernelError::Storage(error),
+        }
     }
 }
 

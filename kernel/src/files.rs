@@ -45,6 +45,14 @@ pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
     read().map_err(|cause| FileError::reading(path, cause))
 }
 
+/// The contents of a saved state, which may be of any size.
+pub fn read_state(path: &Path) -> Result<Vec<u8>, FileError> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_file() => fs::read(path).map_err(|why| FileError::reading(path, why)),
+        _ => read(path),
+    }
+}
+
 /// Replaces `path` by `bytes` in one step, making any directories that it needs.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let write = || {

@@ -1,12 +1,14 @@
 //! The NockApp host.
 //!
-//! A [`Kernel`] applies events and gives their effects as nouns; it touches no file. [`effects`]
-//! carries out the standard effects. Whatever fails becomes a [`Crash`] that a person can read.
+//! A [`Kernel`] applies events and gives their effects as nouns, in memory or in a data directory.
+//! [`effects`] carries out the standard effects. Whatever fails becomes a [`Crash`] that a person
+//! can read.
 
 mod arms;
 mod batch;
 mod call;
 mod crash;
+mod durable;
 pub mod effects;
 mod error;
 mod export;
@@ -22,6 +24,7 @@ pub use call::{evaluate, kick, slam};
 pub use crash::Crash;
 pub use error::KernelError;
 pub use export::{ExportError, ExportedState};
+pub use fletch_pma::Error as StorageError;
 pub use kernel::{Kernel, Poked};
 pub use setup::Setup;
 pub use tank::{harmless, render_tank};

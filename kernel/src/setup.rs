@@ -1,6 +1,7 @@
 //! What a kernel needs of its host.
 
 use std::io::Write;
+use std::time::Duration;
 
 use fletch_vm::{Config, Interrupter, SetupError, Vm};
 
@@ -14,6 +15,10 @@ pub struct Setup {
     pub watch: Box<dyn Fn(Interrupter) + Send>,
     /// Is told of trouble that the kernel outlives. By default, this goes to standard error.
     pub warn: Box<dyn Fn(&str) + Send>,
+    /// How its data directory works.
+    pub storage: fletch_pma::Options,
+    /// Events are committed once they have taken this long, so a restart replays about this much.
+    pub replay_time: Duration,
 }
 
 impl Setup {
@@ -23,10 +28,13 @@ impl Setup {
             config: Box::new(config),
             watch: Box::new(drop),
             warn: Box::new(|warning| _ = writeln!(std::io::stderr(), "warning: {warning}")),
+            storage: fletch_pma::Options::default(),
+            replay_time: Duration::from_millis(100),
         }
     }
 
-    pub(crate) fn vm(&self) -> Result<Vm, SetupError> {
-        Vm::new((self.config)()).inspect(|vm| (self.watch)(vm.interrupter()))
+    pub(crate) fn vm(&self, arena_span: u64) -> Result<Vm, SetupError> {
+        Vm::new(Config { arena_span, ..(self.config)() })
+            .inspect(|vm| (self.watch)(vm.interrupter()))
     }
 }

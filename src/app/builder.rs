@@ -139,11 +139,11 @@ impl Builder {
 fn setup(settings: Settings, app: &Handle) -> Setup {
     let (console, queue, app) = (app.console.clone(), app.queue.clone(), app.clone());
     Setup {
-        config: Box::new(move || {
-            let console = console.clone();
-            settings.config_with(move |line| console(line))
-        }),
         watch: Box::new(move |interrupter| queue.watch(interrupter)),
         warn: Box::new(move |warning| app.log(format_args!("warning: {warning}"))),
+        ..Setup::new(move || {
+            let console = console.clone();
+            settings.config_with(move |line| console(line))
+        })
     }
 }

@@ -122,13 +122,15 @@ impl Queue {
         }
     }
 
-    /// Waits until there is work to take. False means that the app has stopped.
-    pub fn wait(&self) -> bool {
+    /// Waits until there is work to take, or for `patience`. False means that the app has stopped.
+    pub fn wait(&self, patience: Duration) -> bool {
         let mut state = self.lock();
-        while state.ending.is_none() && state.next().is_none() {
-            state.kernel_waits = true;
-            state = self.for_kernel.wait(state).expect(UNPOISONED);
-        }
+        let is_idle = |state: &mut State| {
+            state.kernel_waits = state.ending.is_none() && state.next().is_none();
+            state.kernel_waits
+        };
+        (state, _) =
+            self.for_kernel.wait_timeout_while(state, patience, is_idle).expect(UNPOISONED);
         state.ending.is_none()
     }
 

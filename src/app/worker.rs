@@ -3,7 +3,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use fletch_kernel::{Batch, Kernel, Poke, Poked, files};
 use fletch_value::{from_noun, to_noun};
@@ -11,6 +11,9 @@ use fletch_value::{from_noun, to_noun};
 use super::driver::Effect;
 use super::queue::Queue;
 use crate::{Crash, Error, Fault, Program, Stats, Value};
+
+/// How often an idle kernel looks at a collection that only it can finish.
+const IDLE_TURN: Duration = Duration::from_millis(100);
 
 /// A job, which is given no worker if it was cancelled before it began.
 pub type Work = Box<dyn FnOnce(Option<&mut Worker>) -> Reply + Send>;
@@ -48,7 +51,7 @@ impl Worker {
     /// Does the queue's work until the app stops, and gives the final counters to `report`.
     pub fn run(mut self, shares_syncs: bool, report: impl FnOnce(Stats)) -> Result<(), Error> {
         let (farewell, mut replies) = (Farewell(self.queue.clone()), Vec::new());
-        while self.queue.wait() {
+        while self.queue.wait(if self.kernel.is_collecting() { IDLE_TURN } else { Duration::MAX }) {
             if let Err(failure) = self.run_batch(Batch::begin(shares_syncs), &mut replies) {
                 // Only now are the replies dropped, so that their senders can be told why.
                 self.queue.stop(Err(failure));
@@ -119,7 +122,7 @@ impl Worker {
     }
 
     pub fn import(&mut self, path: &Path) -> Result<(), Error> {
-        Ok(self.kernel.import(&files::read(path)?)?)
+        Ok(self.kernel.import(&files::read_state(path)?)?)
     }
 
     pub fn upgrade(&mut self, program: &Program) -> Result<(), Error> {

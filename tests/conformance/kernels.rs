@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use fletch_kernel::ExportedState;
+
 use crate::corpus;
 
 /// The status, output and log of `command` on the compiler kernel.
@@ -49,4 +51,29 @@ fn a_hoon_kernel_is_built_from_the_tree_around_it() {
     assert_eq!(String::from_utf8(output.stdout).unwrap(), "[2 0]\n0\n[5 0]\n", "{log}");
     assert!(log.contains("error: event 2: crashed") && log.contains("'not a number'"), "{log}");
     assert_eq!(output.status.code(), Some(1));
+}
+
+#[test]
+fn the_prewarm_state_is_imported_and_exported_unchanged() {
+    let (scratch, checkout) = (tempfile::tempdir().unwrap(), corpus::checkout());
+    let bootstrap = checkout.root().join("crates/hoonc/bootstrap");
+    let (kernel, prewarm) = (bootstrap.join("hoonc.jam"), bootstrap.join("hoonc-prewarm.jam"));
+    let run = |args: &[&dyn AsRef<std::ffi::OsStr>]| {
+        let mut command = corpus::fletch();
+        command.args(args).args(["--data-dir", "data"]).current_dir(scratch.path());
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    };
+    run(&[&"state", &"import", &prewarm, &"--kernel", &kernel]);
+    run(&[&"state", &"collect"]);
+    assert_eq!(run(&[&"peek", &kernel, &"/booted"]), "[0 0 0]\n");
+    run(&[&"state", &"export", &"out"]);
+
+    let files = [prewarm, scratch.path().join("out")].map(|path| fs::read(path).unwrap());
+    let [before, after] = files.each_ref().map(|file| ExportedState::read(file).unwrap());
+    assert_eq!(after.kernel_hash, blake3::hash(&fs::read(kernel).unwrap()).as_bytes());
+    assert_eq!(after.event, before.event);
+    let heap = fletch::Heap::new(1 << 30).unwrap();
+    assert!(heap.equal(before.state(&heap).unwrap(), after.state(&heap).unwrap()));
 }

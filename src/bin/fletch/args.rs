@@ -47,6 +47,9 @@ pub enum Command {
     Peek(Peek),
     /// Run a kernel with the HTTP, file, timer, markdown and exit drivers
     Serve(Serve),
+    /// Look after a data directory
+    #[command(subcommand)]
+    State(crate::state::State),
     /// Time a program on each engine, and check that they agree
     Bench(Bench),
 }

@@ -9,6 +9,7 @@ mod poke;
 mod progress;
 mod serve;
 mod session;
+mod state;
 mod watchdog;
 
 use clap::Parser;
@@ -42,6 +43,7 @@ fn main() {
         Command::Poke(args) => poke::poke(&session, &args),
         Command::Peek(args) => poke::peek(&session, &args).map(|()| 0),
         Command::Serve(args) => serve::serve(&session, &args),
+        Command::State(command) => state::state(&session, &command).map(|()| 0),
         Command::Bench(args) => bench::bench(&mut session, &args).map(|()| 0),
     };
     // Exiting from here skips tearing the VM down, which the system does faster.
