@@ -9,7 +9,7 @@ use crate::build::{Builder, Built};
 use crate::ids::SockId;
 use crate::sock::{Part, Socks};
 use crate::ssa::{Entry, Function, Routine};
-use crate::survey::{Survey, is_battery};
+use crate::survey::{Survey, ends_in_formula, is_battery};
 use crate::{FuncId, Registry, RoutineId, verify};
 
 /// The most operands that a call or a routine can have.
@@ -240,7 +240,8 @@ impl Program {
     /// Whether `noun` is a registered battery, or looks like one.
     pub(crate) fn is_code(&mut self, heap: &Heap, noun: Noun) -> bool {
         if noun.is_atom() || !noun.is_interned() {
-            return is_battery(heap, noun);
+            // Code is interned for ever, which a core that holds data must not be.
+            return is_battery(heap, noun) && ends_in_formula(heap, noun);
         }
         *self.batteries.entry(noun).or_insert_with(|| is_battery(heap, noun))
             || self.registry.path(heap, noun).is_some()

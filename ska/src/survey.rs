@@ -17,6 +17,15 @@ pub(crate) fn is_battery(heap: &Heap, noun: Noun) -> bool {
     inspect(heap, noun, &mut { BATTERY_SAMPLE }) == Some(true)
 }
 
+/// Whether the last of the tails of `noun` is a formula. That tells a battery from a core, whose
+/// own battery may be all that [`is_battery`] inspects.
+pub(crate) fn ends_in_formula(heap: &Heap, noun: Noun) -> bool {
+    let tails = std::iter::successors(Some(noun), |&noun| heap.tail(noun));
+    let mut ops = tails.take(DEEPEST as usize).map(|tail| (tail, Op::decode(heap, tail)));
+    ops.find(|(_, op)| !matches!(op, Op::Cons { .. }))
+        .is_some_and(|(last, _)| inspect(heap, last, &mut { BATTERY_SAMPLE }).is_some())
+}
+
 /// Whether a formula computes anything, unless it is malformed.
 fn inspect(heap: &Heap, formula: Noun, fuel: &mut usize) -> Option<bool> {
     let Some(left) = fuel.checked_sub(1) else { return Some(false) };

@@ -52,6 +52,15 @@ fn calls_on_a_door_that_an_arm_gives_back_are_direct() {
 }
 
 #[test]
+fn the_data_in_a_core_with_a_large_battery_is_not_interned() {
+    let core = format!("[[1 {}0 1] {}]", "4 ".repeat(70), list(20_000, "[0 6]"));
+    let formula = format!("[7 [{core} 1 0] 3 {}]", repeat(100, "[0 7]"));
+    let mut machine = Machine::new(Engine::Bytecode, |_| {});
+    assert_eq!(machine.run("0", &formula).result, Ok(machine.show("0")));
+    assert!(machine.counter("interned_bytes") < 20_000);
+}
+
+#[test]
 fn a_running_loop_moves_to_native_code() {
     let mut machine =
         Machine::new(Engine::Jit, |config| config.disabled.push("background-jit".into()));
