@@ -13,6 +13,24 @@ use crate::{Belt, Field};
 #[repr(transparent)]
 pub struct Felt(pub [Belt; 3]);
 
+impl Felt {
+    /// The reciprocal, unless there is none or the Hoon would give something else.
+    ///
+    /// `+finv` runs Euclid's algorithm with `+bpdvr`, which spoils any quotient whose constant is
+    /// zero. That befalls about one element in 2^63.
+    pub fn hoon_inverse(self) -> Option<Felt> {
+        let spoiled = match self.0 {
+            [_, Belt::ZERO, c] => c != Belt::ZERO,
+            [a, b, Belt::ZERO] => a == b || a == -b,
+            [a, b, c] => {
+                let (slope, constant) = (b * b - (a + c) * c, c * c + a * b);
+                slope != Belt::ZERO && b * slope == c * constant
+            }
+        };
+        if spoiled { None } else { self.inverse() }
+    }
+}
+
 impl Field for Felt {
     const ZERO: Felt = Felt([Belt::ZERO; 3]);
     const ONE: Felt = Felt([Belt::ONE, Belt::ZERO, Belt::ZERO]);

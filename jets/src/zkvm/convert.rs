@@ -192,17 +192,7 @@ impl Element for Felt {
         felt_noun(heap, self)
     }
 
-    /// `+finv` runs Euclid's algorithm with `+bpdvr`, which spoils any quotient whose constant is
-    /// zero. That befalls about one element in 2^63.
     fn hoon_inverse(self) -> Option<Felt> {
-        let spoiled = match self.0 {
-            [_, Belt::ZERO, c] => c != Belt::ZERO,
-            [a, b, Belt::ZERO] => a == b || a == -b,
-            [a, b, c] => {
-                let (slope, constant) = (b * b - (a + c) * c, c * c + a * b);
-                slope != Belt::ZERO && b * slope == c * constant
-            }
-        };
-        if spoiled { None } else { self.inverse() }
+        Felt::hoon_inverse(self)
     }
 }

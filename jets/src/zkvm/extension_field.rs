@@ -5,7 +5,7 @@ use fletch_vm::Refusal::{self, Decline};
 use fletch_vm::{Family, JetResult};
 use fletch_zk::{Felt, Field};
 
-use super::convert::{Element, belt, felt, felt_noun};
+use super::convert::{belt, felt, felt_noun};
 use super::digests::{exactly, listed};
 use crate::operands::{uncons, words};
 

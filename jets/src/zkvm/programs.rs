@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fletch_noun::{Heap, Noun};
 use fletch_vm::Refusal::{self, Decline};
 use fletch_vm::{Vm, check_interrupt};
-use fletch_zk::constraints::{Builder, Monomial, Program, Symbol};
+use fletch_zk::constraints::{Builder, Monomial, Product, Program, Symbol};
 use fletch_zk::{Belt, Field};
 
 use super::convert::{belt, bpoly};
@@ -79,7 +79,10 @@ struct Reader<'a> {
     dependencies: Vec<(u64, bool)>,
     is_empty: Vec<bool>,
     has_empty_factor: bool,
-    pending: Scratch<Noun>,
+    /// The keys of the last polynomial, in order, and their products.
+    recent: Vec<(Noun, Product)>,
+    /// Items that are still to be read, each after a subtree.
+    pending: Scratch<(Noun, Noun)>,
     steps: usize,
 }
 
@@ -91,6 +94,7 @@ impl Reader<'_> {
             dependencies: Vec::new(),
             is_empty: Vec::new(),
             has_empty_factor: false,
+            recent: Vec::new(),
             pending: Scratch::new(),
             steps: 0,
         }
@@ -104,7 +108,6 @@ impl Reader<'_> {
     /// Reads an `$mp-ultra`.
     fn constraint(&mut self, constraint: Noun) -> Result<(), Refusal> {
         let (heap, (tag, body)) = (self.heap, pair(self.heap, constraint)?);
-        self.dependencies.clear();
         if tag == Noun::term("mega") {
             return self.output(body);
         }
@@ -115,7 +118,11 @@ impl Reader<'_> {
             dependencies.push((self.builder.define().ok_or(Decline)?, is_empty));
             Ok(dependencies)
         })?;
-        fold(heap, outer, (), |(), polynomial| self.output(polynomial))
+        fold(heap, outer, (), |(), polynomial| self.output(polynomial))?;
+        // A key that names a dependency would mean something else in another constraint.
+        self.recent.clear();
+        self.dependencies.clear();
+        Ok(())
     }
 
     fn output(&mut self, polynomial: Noun) -> Result<(), Refusal> {
@@ -125,26 +132,46 @@ impl Reader<'_> {
         self.step()
     }
 
-    /// Reads an `$mp-mega`, and says whether it has no terms. Taking each node before its subtrees
-    /// reads interned nouns in the order in which they lie in memory.
+    /// Reads an `$mp-mega`, and says whether it has no terms. Interned nouns lie in memory as they
+    /// end in their text, so the walk goes from right to left, and the processor can read ahead.
     fn terms(&mut self, mut tree: Noun) -> Result<bool, Refusal> {
-        let (heap, mut is_empty) = (self.heap, true);
+        let (heap, mut count) = (self.heap, 0);
         loop {
             while let Some(Node { item, left, right, .. }) = Node::root(heap, tree)? {
-                let (factors, coefficient) = pair(heap, item)?;
-                let coefficient = belt(heap, coefficient)?;
-                if coefficient != Belt::ZERO {
-                    let monomial = self.monomial(bpoly(heap, factors)?).ok_or(Decline)?;
-                    self.builder.term(coefficient, monomial);
-                    is_empty = false;
-                }
-                self.pending.push(heap, right)?;
-                self.step()?;
-                tree = left;
+                self.pending.push(heap, (item, left))?;
+                tree = right;
             }
-            let Some(next) = self.pending.pop() else { return Ok(is_empty) };
-            tree = next;
+            let Some((item, left)) = self.pending.pop() else { return Ok(count == 0) };
+            if left != Noun::ZERO {
+                self.pending.push(heap, (item, Noun::ZERO))?;
+                tree = left;
+                continue;
+            }
+            let (key, coefficient) = pair(heap, item)?;
+            let coefficient = belt(heap, coefficient)?;
+            if coefficient != Belt::ZERO {
+                let product = self.product(count, key)?;
+                self.builder.term(coefficient, product);
+                count += 1;
+            }
+            self.step()?;
         }
+    }
+
+    /// The product for the `key` of a polynomial's term. The three coordinates of a constraint over
+    /// the extension field follow one another, and mostly have the very same keys.
+    #[inline(always)]
+    fn product(&mut self, term: usize, key: Noun) -> Result<Product, Refusal> {
+        if let Some(&(_, product)) = self.recent.get(term).filter(|recent| recent.0 == key) {
+            return Ok(product);
+        }
+        let monomial = self.monomial(bpoly(self.heap, key)?).ok_or(Decline)?;
+        let product = self.builder.product(monomial);
+        match self.recent.get_mut(term) {
+            Some(recent) => *recent = (key, product),
+            None => self.recent.push((key, product)),
+        }
+        Ok(product)
     }
 
     /// Each factor packs its type in 3 bits, its index in 10 and its exponent in 30.

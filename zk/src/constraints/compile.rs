@@ -52,6 +52,13 @@ impl Monomial {
     }
 }
 
+/// A monomial that one [`Builder`] has the operations for.
+#[derive(Clone, Copy, Debug)]
+pub struct Product {
+    fixed: Register,
+    varying: Register,
+}
+
 /// Operations that make products, each once.
 #[derive(Default)]
 struct Products {
@@ -116,10 +123,15 @@ impl Builder {
         size_of_val(&self.terms[..]) + ops * size_of::<(Op, u128, Register)>()
     }
 
+    /// Finds or adds the operations that make `monomial`.
+    #[inline(always)]
+    pub fn product(&mut self, monomial: Monomial) -> Product {
+        Product { fixed: self.fixed.of(monomial.fixed), varying: self.varying.of(monomial.varying) }
+    }
+
     /// Adds a term to the polynomial in hand.
     #[inline(always)]
-    pub fn term(&mut self, coefficient: Belt, monomial: Monomial) {
-        let (fixed, varying) = (self.fixed.of(monomial.fixed), self.varying.of(monomial.varying));
+    pub fn term(&mut self, coefficient: Belt, Product { fixed, varying }: Product) {
         if varying as usize >= self.last_read.len() {
             self.last_read.resize(self.varying.ops.len(), 0);
         }

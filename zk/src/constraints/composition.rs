@@ -100,16 +100,16 @@ pub fn compose_at(tables: &[Table<Felt>], challenges: &[Belt], point: Felt) -> O
     let (bound, mut total) = (degree_bound(tables)?, Felt::ZERO);
     for table in tables {
         let last_row = point - table.step.inverse()?.into();
-        let every_row = (point.pow(&[table.height]) - Felt::ONE).inverse()?;
+        let every_row = (point.pow(&[table.height]) - Felt::ONE).hoon_inverse()?;
         for group in &table.groups {
             let (circuit, powers) = group.weighted(table, challenges, bound)?;
             let values = circuit.evaluate(table.columns)?;
             let raised = values.iter().zip(powers).map(|(&value, by)| value * point.pow(&[by]));
             let reciprocal = match group.kind {
-                Kind::Boundary => (point - Felt::ONE).inverse()?,
+                Kind::Boundary => (point - Felt::ONE).hoon_inverse()?,
                 Kind::Row => every_row,
                 Kind::Transition => every_row * last_row,
-                Kind::Terminal => last_row.inverse()?,
+                Kind::Terminal => last_row.hoon_inverse()?,
             };
             total = total + raised.fold(Felt::ZERO, |sum, term| sum + term) * reciprocal;
         }

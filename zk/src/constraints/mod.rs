@@ -11,6 +11,6 @@ mod composition;
 mod opening;
 
 pub use circuit::Circuit;
-pub use compile::{Builder, Monomial, Program, Symbol};
+pub use compile::{Builder, Monomial, Product, Program, Symbol};
 pub use composition::{Group, Kind, Table, compose, compose_at};
 pub use opening::Openings;

@@ -27,6 +27,6 @@ impl<'a> Openings<'a> {
         let rise = row.iter().try_fold(Felt::ZERO, |sum, &value| {
             Some(sum + *self.weights.next()? * (Felt::from(value) - *self.claims.next()?))
         })?;
-        Some(rise * distance.inverse()?)
+        Some(rise * distance.hoon_inverse()?)
     }
 }

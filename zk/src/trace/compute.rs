@@ -42,15 +42,15 @@ impl Step {
         let ([subject, _, product], [.., first], [.., second]) =
             (self.call, self.need(0), self.need(1));
         match self.op {
-            0 => Some(inverse_or_zero(self.split(0)[1].leaf - Felt::ONE)),
-            3 => Some(inverse_or_zero(challenges.first.point.value - first.size)),
+            0 => inverse_or_zero(self.split(0)[1].leaf - Felt::ONE),
+            3 => inverse_or_zero(challenges.first.point.value - first.size),
             5 => {
                 let [first, second] =
                     [first, second].map(|it| it.compress(challenges.first.subject));
-                (first - second + Felt::ONE - product.leaf).inverse()
+                (first - second + Felt::ONE - product.leaf).hoon_inverse()
             }
-            8 => (subject.size * second.size).inverse(),
-            CONS => (first.size * second.size).inverse(),
+            8 => (subject.size * second.size).hoon_inverse(),
+            CONS => (first.size * second.size).hoon_inverse(),
             _ => Some(Felt::ONE),
         }
     }
@@ -65,7 +65,7 @@ pub fn extend(steps: &[Step], height: usize) -> Option<Vec<Felt>> {
         let splits = [0, 1, 2].map(|at| step.split(at));
         let trees = calls.as_flattened().iter().chain(splits.as_flattened());
         rows.extend(trees.flat_map(|tree| [tree.size, tree.leaf, tree.dyck]));
-        rows.push((splits[0][0].size * splits[1][0].size * splits[1][1].size).inverse()?);
+        rows.push((splits[0][0].size * splits[1][0].size * splits[1][1].size).hoon_inverse()?);
     }
     rows.resize(height * EXTENDED_WIDTH, Felt::ZERO);
     Some(rows)
@@ -104,10 +104,10 @@ pub fn mega_extend(steps: &[Step], height: usize, challenges: &SecondRound) -> O
             reads = reads + challenges.read(subject.compress(challenges.first.subject), place)?;
         }
     }
-    let back = counter.inverse()?;
+    let back = counter.hoon_inverse()?;
     (steps.len() < height).then_some(())?;
     for _ in steps.len()..height {
-        rows.extend([line, (counter - line).inverse()?, top, stack, decodes, reads]);
+        rows.extend([line, (counter - line).hoon_inverse()?, top, stack, decodes, reads]);
         line = line * back;
     }
     Some(rows)

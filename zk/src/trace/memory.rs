@@ -22,7 +22,7 @@ pub fn extend(forks: &[Fork], height: usize, subject: Option<Felt>) -> Option<Ve
         rows.extend(subject);
         rows.extend(fork.iter().flat_map(|tree| [tree.size, tree.dyck, tree.leaf]));
         let [whole, left, right] = fork.map(|tree| tree.size - Felt::ONE);
-        rows.push((whole * left * right).inverse()?);
+        rows.push((whole * left * right).hoon_inverse()?);
     }
     Some(rows)
 }
@@ -76,7 +76,7 @@ pub fn mega_extend(
     let (mut decodes, mut reads) = (Felt::ZERO, Felt::ZERO);
     let mut totals = Vec::with_capacity(rows.len() * MEGA_WIDTH);
     for row in rows {
-        let inverse = inverse_or_zero(queue);
+        let inverse = inverse_or_zero(queue)?;
         let first = j * line + k * last + l * queue + m * inverse;
         let second = n * line + o * last + w * queue + x * inverse;
         let check = first * second * (first + second) * inverse;

@@ -1,6 +1,6 @@
 //! The columns of the prover's tables that depend on the verifier's challenges.
 //!
-//! Every function gives nothing where it would have to invert zero.
+//! Every function gives nothing where it needs a [`Felt::hoon_inverse`] and there is none.
 
 pub mod compute;
 pub mod memory;
@@ -37,9 +37,9 @@ pub struct Point {
 }
 
 impl Point {
-    /// `value`, unless it is zero.
+    /// `value`, if it can be inverted.
     pub fn new(value: Felt) -> Option<Point> {
-        Some(Point { value, inverse: value.inverse()? })
+        Some(Point { value, inverse: value.hoon_inverse()? })
     }
 
     /// The fingerprint of a leaf.
@@ -112,15 +112,15 @@ impl SecondRound {
     /// What taking `whole` apart adds to its multiset.
     fn decode(&self, whole: Fingerprint, head: Fingerprint, tail: Fingerprint) -> Option<Felt> {
         let item = whole.compress(self.tree) + head.compress(self.head) + tail.compress(self.tail);
-        (self.decode_pole - item).inverse()
+        (self.decode_pole - item).hoon_inverse()
     }
 
     /// What reading a `place` from the compressed `subject` adds to its multiset.
     fn read(&self, subject: Felt, place: Felt) -> Option<Felt> {
-        (self.read_pole - subject - place).inverse()
+        (self.read_pole - subject - place).hoon_inverse()
     }
 }
 
-fn inverse_or_zero(element: Felt) -> Felt {
-    element.inverse().unwrap_or(Felt::ZERO)
+fn inverse_or_zero(element: Felt) -> Option<Felt> {
+    if element == Felt::ZERO { Some(element) } else { element.hoon_inverse() }
 }

@@ -18,8 +18,8 @@ pub fn belts(rng: &mut Rng, len: usize) -> Vec<u64> {
     (0..len).map(|_| belt(rng)).collect()
 }
 
-/// Only their constants are ever at an edge. The Hoon's `+finv` is wrong for some elements with a
-/// zero coefficient, which no hash will be found to give.
+/// Only their constants are ever at an edge. A jet declines to invert some elements with a zero
+/// coefficient, since the Hoon's `+finv` is wrong for them.
 pub fn felts(rng: &mut Rng, len: usize) -> Vec<Triple> {
     (0..len).map(|_| [belt(rng), rng.u64(1..P), rng.u64(1..P)]).collect()
 }

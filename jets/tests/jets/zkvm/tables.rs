@@ -52,7 +52,9 @@ fn a_tree_is_three_polynomials() {
             &format!("[{} {tree}]", parts.join(" ")),
         );
     }
-    for (leaf, point) in [(P, [1, 2, 3]), (P + 1, [1, 2, 3]), (1, [0; 3]), (1, [1, P, 3])] {
+    for (leaf, point) in
+        [(P, [1, 2, 3]), (P + 1, [1, 2, 3]), (1, [0; 3]), (1, [1, P, 3]), (1, [1, 0, 3])]
+    {
         bench.expect("build-tree-data", &[&format!("[1 {leaf}]"), &packed(&point)], "declines");
     }
 }
