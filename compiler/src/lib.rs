@@ -7,6 +7,7 @@
 #[macro_use]
 mod tagged;
 
+mod arm_names;
 pub mod ast;
 mod axis;
 pub mod build;
@@ -26,6 +27,7 @@ pub mod ty;
 pub mod ut;
 mod workspace;
 
+pub use arm_names::{ArmNames, Whereabouts};
 pub use difference::{Difference, first_difference};
 pub use failure::{Failure, Problem, Result};
 pub use store::{IntoNoun, Store};

@@ -35,7 +35,7 @@ pub const DYNAMIC_CALLS: i32 = in_context(offset_of!(Context, dynamic_calls));
 pub const NEXT: i32 = in_context(offset_of!(Context, next));
 pub const SCRATCH: i32 = in_context(offset_of!(Context, scratch));
 
-const fn in_context(offset: usize) -> i32 {
+pub const fn in_context(offset: usize) -> i32 {
     CONTEXT_START as i32 + offset as i32
 }
 

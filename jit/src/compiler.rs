@@ -98,6 +98,10 @@ unsafe impl NativeCompiler for Cranelift {
     fn time(&self) -> Duration {
         self.time
     }
+
+    fn end(&self) -> Option<Code> {
+        self.executable.as_ref().map(Executable::end)
+    }
 }
 
 impl Drop for Cranelift {

@@ -31,6 +31,10 @@ impl Executable {
         Code(self.mapping.base() as usize + place.0 as usize)
     }
 
+    pub fn end(&self) -> Code {
+        self.address(Place(self.len as u32))
+    }
+
     /// Adds `bytes` at the end.
     ///
     /// # Safety

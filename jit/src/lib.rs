@@ -12,5 +12,6 @@ mod field;
 mod lower;
 mod queue;
 mod stubs;
+mod track;
 
 pub use compiler::Cranelift;

@@ -146,7 +146,11 @@ impl Lowering<'_, '_> {
         for inst in &block.insts {
             if !matches!(
                 inst.operation,
-                Operation::Cons | Operation::Head | Operation::Tail | Operation::Belt(_)
+                Operation::Cons
+                    | Operation::Head
+                    | Operation::Tail
+                    | Operation::Belt(_)
+                    | Operation::Track(_)
             ) {
                 self.store_top();
             }
@@ -205,6 +209,10 @@ impl Lowering<'_, '_> {
             Operation::Belt(BeltOp::Add) => self.code.field_add(args[0], args[1]),
             Operation::Belt(BeltOp::Sub) => self.code.field_subtract(args[0], args[1]),
             Operation::Belt(BeltOp::Mul) => self.code.field_multiply(args[0], args[1]),
+            Operation::Track(track) => {
+                self.code.track(track);
+                self.mark
+            }
             Operation::Recall => {
                 let key = [self.code.spill(&args), self.code.word(args.len() as u64)];
                 self.code.call_helper(native::recall as *const (), &key)

@@ -38,6 +38,11 @@ impl Heap {
         Ok(())
     }
 
+    /// Every cell in the code space, oldest first.
+    pub fn interned_cells(&self) -> impl Iterator<Item = Noun> {
+        self.interned_nouns(self.interned_bytes()).filter(|noun| noun.is_cell())
+    }
+
     /// The nouns in the first `len` bytes of the code space, oldest first.
     pub(crate) fn interned_nouns(&self, len: u64) -> impl Iterator<Item = Noun> {
         let mut offset = CODE_START;

@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug, Display, Formatter};
 
 use crate::Block;
-use crate::ssa::{Function, Operand, Operation};
+use crate::ssa::{Function, Operand};
 
 impl Debug for Operand {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -26,9 +26,9 @@ impl Display for Function {
         for (index, block) in self.blocks.iter().enumerate() {
             line(f, &Block(index as u32), &block.params)?;
             for inst in &block.insts {
-                match inst.operation {
-                    Operation::CheckCell => write!(f, "  ")?,
-                    _ => write!(f, "  {:?} = ", inst.result)?,
+                match inst.operation.has_result() {
+                    false => write!(f, "  ")?,
+                    true => write!(f, "  {:?} = ", inst.result)?,
                 }
                 line(f, &inst.operation, &inst.args)?;
             }

@@ -10,7 +10,7 @@ use crate::ids::SockId;
 use crate::sock::{Part, Socks};
 use crate::ssa::{Entry, Function, Routine};
 use crate::survey::{Survey, ends_in_formula, is_battery};
-use crate::{FuncId, Registry, RoutineId, verify};
+use crate::{FuncId, Registry, RoutineId, Sites, verify};
 
 /// The most operands that a call or a routine can have.
 pub const MAX_ARGS: usize = 16;
@@ -84,6 +84,8 @@ struct Declaration {
 pub struct Program {
     /// The registered cores.
     pub registry: Registry,
+    /// If there are any, what is analysed keeps its site known.
+    pub sites: Option<Sites>,
     pub(crate) options: Options,
     pub(crate) socks: Socks,
     /// The socks of cores that are code through and through.
@@ -107,6 +109,7 @@ impl Program {
     pub fn new(registry: Registry, options: Options) -> Program {
         let mut program = Program {
             registry,
+            sites: None,
             options,
             socks: Socks::new(),
             static_cores: FxHashMap::default(),

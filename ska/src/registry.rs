@@ -148,6 +148,11 @@ impl Registry {
         self.cores.iter().filter(|core| core.called && core.jet.is_none()).map(|core| &*core.path)
     }
 
+    /// The battery and path of every core.
+    pub fn labelled_batteries(&self) -> impl Iterator<Item = (Noun, &str)> {
+        self.cores.iter().map(|core| (core.battery, &*core.path))
+    }
+
     /// The jets that some registered core has.
     pub fn bound(&self) -> impl Iterator<Item = JetId> {
         self.cores.iter().filter_map(|core| core.jet)

@@ -7,7 +7,7 @@
 use fletch_noun::Noun;
 use smallvec::SmallVec;
 
-use crate::{BeltOp, Block, FuncId, JetId, Prim, RoutineId, Value};
+use crate::{BeltOp, Block, FuncId, JetId, Prim, RoutineId, Track, Value};
 
 /// A `%memo` key holds its subject as this many fields, or as many as it has. So a subject that
 /// is in registers is never built, yet has the same key as one that is.
@@ -80,6 +80,8 @@ pub enum Operation {
     /// any parts; or, for `%memo`, the body and then the subject as a tuple of any length up to
     /// [`MEMO_FIELDS`].
     Recall,
+    /// Keeps the site known to a profile. It has no result.
+    Track(Track),
     /// A runtime routine.
     Runtime(RoutineId),
     /// A call, which opens a memory frame.
@@ -209,6 +211,11 @@ impl Operation {
                 | Operation::Try(_)
                 | Operation::Belt(_)
         )
+    }
+
+    /// Whether its instruction defines a value.
+    pub fn has_result(self) -> bool {
+        !matches!(self, Operation::CheckCell | Operation::Track(_))
     }
 
     /// Whether it takes from the stack without checking for room.

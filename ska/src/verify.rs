@@ -34,6 +34,7 @@ pub fn verify(program: &Program, function: &Function) -> Vec<String> {
         for inst in &block.insts {
             let expected = match inst.operation {
                 Operation::Head | Operation::Tail | Operation::Tag | Operation::CheckCell => 1,
+                Operation::Track(_) => 0,
                 Operation::Belt(BeltOp::Unbox | BeltOp::Box) => 1,
                 Operation::Cons | Operation::Belt(_) => 2,
                 Operation::Prim(prim, _) | Operation::Try(prim) => prim.arity(),
@@ -45,7 +46,7 @@ pub fn verify(program: &Program, function: &Function) -> Vec<String> {
             if let Some(is_word) = verifier.words.get_mut(inst.result.index()) {
                 *is_word = belt.is_some_and(|op| op != BeltOp::Box);
             }
-            if inst.operation != Operation::CheckCell {
+            if inst.operation.has_result() {
                 verifier.define(inst.result);
             }
         }

@@ -5,6 +5,7 @@ mod caching;
 mod hoonc;
 mod kernels;
 mod limits;
+mod profiling;
 mod programs;
 #[path = "../common/server.rs"]
 mod server;

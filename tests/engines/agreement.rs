@@ -82,6 +82,13 @@ fn each_optimisation_off() {
 }
 
 #[test]
+fn code_that_is_being_profiled() {
+    let mut machines = [Engine::Reference, Engine::Bytecode, Engine::Jit]
+        .map(|engine| Machine::eager(engine, |config| config.profile = true));
+    agree(&mut machines, 5_000_000..5_000_300);
+}
+
+#[test]
 fn inline_arithmetic_and_its_jets() {
     let [mut oracle, mut machines @ ..] = Machine::each_engine();
     for seed in 0..1000 {

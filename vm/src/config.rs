@@ -68,6 +68,8 @@ pub struct Config {
     pub disabled: Vec<String>,
     /// Whether to run each jet's Nock beside it.
     pub check_jets: bool,
+    /// Whether to sample where the time goes, for [`Vm::profile`](crate::Vm::profile).
+    pub profile: bool,
     /// Whether to collect at every safe point. For tests.
     pub stress: bool,
     /// The calls and repeats after which a function is hot. At 0, no bytecode ever runs.
@@ -87,6 +89,7 @@ impl Default for Config {
             console: Box::new(()),
             disabled: Vec::new(),
             check_jets: false,
+            profile: false,
             stress: false,
             jit_threshold: 400,
         }

@@ -1,7 +1,7 @@
 //! Calling a jet, falling back to its Nock, and checking one against the other.
 
 use fletch_noun::Noun;
-use fletch_ska::{Binding, JetId, MAX_ARGS};
+use fletch_ska::{Binding, JetId, MAX_ARGS, Site};
 use smallvec::SmallVec;
 
 use crate::{Body, Fault, Handler, Jet, JetResult, Refusal, Tone, Vm};
@@ -130,7 +130,13 @@ impl Vm {
     pub(crate) fn apply_jet(&mut self, id: JetId, args: &[Noun]) -> JetResult {
         let state = &mut self.jets[id.index()];
         state.calls += 1;
-        match state.jet.body {
+        let body = state.jet.body;
+        self.tracking(Some(Site::Jet(id)), |vm| vm.run_body(body, args))
+    }
+
+    #[inline(always)]
+    fn run_body(&mut self, body: Body, args: &[Noun]) -> JetResult {
+        match body {
             Body::Pure(run) | Body::Inline(_, run) | Body::Blocks(_, run) | Body::Field(_, run) => {
                 run(&self.heap, args)
             }

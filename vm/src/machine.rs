@@ -5,11 +5,12 @@ use std::any::Any;
 use std::time::Instant;
 
 use fletch_noun::{Growth, Heap, Noun};
-use fletch_ska::{Program, Registry};
+use fletch_ska::{Program, Registry, Sites};
 
 use crate::bytecode::Registers;
 use crate::jet_call::JetState;
 use crate::memo::Memo;
+use crate::profile::Sampler;
 use crate::safe_point::CallStack;
 use crate::stats::Counters;
 use crate::tier::Tiers;
@@ -31,6 +32,7 @@ pub struct Vm {
     pub(crate) native_stack: CallStack,
     pub(crate) registers: Registers,
     pub(crate) counters: Counters,
+    pub(crate) sampler: Option<Sampler>,
     pub(crate) started: Instant,
     pub(crate) check_jets: bool,
     disabled: Vec<String>,
@@ -72,7 +74,7 @@ impl Vm {
             heap.weaken_hashes();
         }
         let jets = config.enabled_jets();
-        let vm = Vm {
+        let mut vm = Vm {
             program: Program::new(
                 Registry::new(jets.iter().map(|jet| jet.spec()).collect(), config.pins),
                 config.analysis_options(),
@@ -84,6 +86,7 @@ impl Vm {
             native_stack: CallStack::new(heap.budget(), Growth::Down)?,
             registers: Registers::new(CallStack::new(heap.budget(), Growth::Up)?),
             counters: Counters::default(),
+            sampler: config.profile.then(|| Sampler::start(&heap)).transpose()?,
             started: Instant::now(),
             check_jets: config.check_jets,
             disabled: config.disabled,
@@ -102,6 +105,7 @@ impl Vm {
             native_fault: None,
             heap,
         };
+        vm.program.sites = config.profile.then(Sites::default);
         vm.context().stack_floor.store(u64::MAX, std::sync::atomic::Ordering::Relaxed);
         Ok(vm)
     }

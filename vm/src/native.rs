@@ -15,13 +15,14 @@ use fletch_noun::{Mark, Noun};
 use fletch_ska::ssa::Function;
 use fletch_ska::{FuncId, MAX_ARGS, RoutineId};
 
+use crate::profile::Whereabouts;
 use crate::tier::Step;
 use crate::{Fault, Vm};
 
 /// Where the [`Context`] is.
 pub const CONTEXT_START: u64 = CLIENT_START;
 /// Where the table of function addresses is.
-pub const TABLE_START: u64 = 1024;
+pub const TABLE_START: u64 = 2048;
 pub(crate) const MOST_FUNCTIONS: usize = (CODE_START - TABLE_START) as usize / size_of::<Code>();
 const _: () = assert!(CONTEXT_START + size_of::<Context>() as u64 <= TABLE_START);
 
@@ -47,6 +48,8 @@ pub struct Context {
     vm: Cell<*mut Vm>,
     /// The arguments of a call between tiers.
     pub args: Cell<[Noun; MAX_ARGS]>,
+    /// What a profile samples.
+    pub whereabouts: Whereabouts,
 }
 
 /// The address of some native code.
@@ -79,6 +82,8 @@ pub unsafe trait NativeCompiler: Send {
     fn gateway(&self) -> Option<Gateway>;
     /// The time spent compiling what has been installed.
     fn time(&self) -> Duration;
+    /// Where the code that has been installed ends, if there is any.
+    fn end(&self) -> Option<Code>;
 }
 
 impl Context {

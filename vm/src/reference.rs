@@ -31,10 +31,10 @@ impl Vm {
     ) -> Result<Noun, Fault> {
         let (mark, trace) = (self.heap.mark(), self.scope.trace);
         self.check_room()?;
-        let mut product = match start(self, mark)? {
-            Step::Done(product) => [product],
-            Step::Call(function) => [self.call(function, mark)?],
-        };
+        let mut product = [self.tracking(None, |vm| match start(vm, mark)? {
+            Step::Done(product) => Ok(product),
+            Step::Call(function) => vm.call(function, mark),
+        })?];
         self.scope.trace = trace;
         // SAFETY: only the product leaves the frame.
         unsafe { self.retain(mark, &mut product)? };
@@ -62,7 +62,9 @@ impl Vm {
         } else if let Some(function) = self.promote(subject, formula)? {
             return Ok(Some(Step::Call(function)));
         }
-        Ok(self.try_jet(subject, formula)?.map(Step::Done))
+        let product = self.try_jet(subject, formula)?;
+        self.interpreting(Some(formula), Noun::ZERO);
+        Ok(product.map(Step::Done))
     }
 
     /// Evaluates `formula`, as the last act of the frame at `mark`.
@@ -153,6 +155,9 @@ impl Vm {
             return Ok(Some(product));
         }
         let clue = clue.map_or(Ok(Noun::ZERO), |clue| self.eval(subject, clue))?;
+        if tag == Noun::term("spot") {
+            self.interpreting(None, clue);
+        }
         match hint {
             Hint::Memo | Hint::Fast | Hint::Bout => {
                 let start = if hint == Hint::Bout { self.clock() } else { Noun::ZERO };

@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use fletch_noun::layout::Header;
 use fletch_noun::{Budget, Growth, Heap, Mapping, Mark, Noun, Region};
-use fletch_ska::FuncId;
+use fletch_ska::{FuncId, Site};
 
 use crate::native::Context;
 use crate::{Fault, Refusal, Vm};
@@ -183,6 +183,19 @@ impl Vm {
     /// As for [`Vm::retain`].
     #[cold]
     pub(crate) unsafe fn collect(&mut self, mark: Mark, roots: &mut [Noun]) -> Result<(), Fault> {
+        // SAFETY: the caller's promise.
+        self.tracking(Some(Site::Collection), |vm| unsafe {
+            vm.collect_with_own_roots(mark, roots)
+        })
+    }
+
+    /// # Safety
+    /// As for [`Vm::retain`].
+    unsafe fn collect_with_own_roots(
+        &mut self,
+        mark: Mark,
+        roots: &mut [Noun],
+    ) -> Result<(), Fault> {
         let Vm { heap, memo, scope, foreseen_crash, .. } = self;
         let floor = heap.collection_floor(mark);
         memo.with_roots(floor, |memo| {

@@ -6,11 +6,12 @@
 //!
 //! [`Context::args`]: crate::native::Context::args
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use fletch_noun::{Mark, Noun};
 use fletch_ska::ssa::Entry;
-use fletch_ska::{FuncId, MAX_ARGS, Program};
+use fletch_ska::{FuncId, MAX_ARGS, Program, Site};
 
 use crate::bytecode::Bytecode;
 use crate::native::{Code, Gateway, MOST_FUNCTIONS};
@@ -132,7 +133,7 @@ impl Vm {
             }
         }
         if self.tiers.functions[function.index()].bytecode.is_none() {
-            self.compile(function)?;
+            self.tracking(Some(Site::Analysis), |vm| vm.compile(function))?;
         }
         let bytecode =
             self.tiers.functions[function.index()].bytecode.as_deref().expect("just compiled");
@@ -183,6 +184,18 @@ impl Vm {
                 self.set_native_address(function, code);
             }
         }
+    }
+
+    /// The addresses of each native function, with its formula.
+    pub fn native_code(&self) -> Vec<(Range<usize>, Noun)> {
+        let functions = self.tiers.functions.iter().zip((0..).map(FuncId));
+        let start =
+            |(compiled, id): (&Compiled, _)| Some((compiled.native?.0, self.program.formula(id)?));
+        let mut starts = Vec::from_iter(functions.filter_map(start));
+        starts.sort_by_key(|&(start, _)| start);
+        let end = self.tiers.compiler.as_ref().and_then(|compiler| compiler.end());
+        let ends = starts.iter().skip(1).map(|&(start, _)| start).chain(end.map(|end| end.0));
+        starts.iter().zip(ends).map(|(&(start, formula), end)| (start..end, formula)).collect()
     }
 
     /// Makes a place for each function that has been named.

@@ -7,7 +7,7 @@ use super::{Builder, Dest, Product};
 use crate::ids::{SockId, Sym};
 use crate::registry::View;
 use crate::sock::Part;
-use crate::ssa::{Entry, Exit, Operation, Routine, Target};
+use crate::ssa::{Entry, Exit, Routine, Target};
 
 /// The largest arm that is inlined, by its survey, and how deep such arms may nest.
 const SMALL_ARM: u32 = 48;
@@ -49,7 +49,7 @@ impl Builder<'_> {
             return self.call_out_of_line(formula, subject, dest);
         }
         self.inlining.push(formula);
-        let product = self.eval(formula, subject, dest);
+        let product = self.in_arm(formula, |builder| builder.eval(formula, subject, dest));
         self.inlining.pop();
         product
     }
@@ -143,7 +143,7 @@ impl Builder<'_> {
         }
         // Hints in the callee's tail position are still on the trace when it returns.
         let trace = self.traced.then(|| self.runtime(Routine::GetTrace, &[]));
-        let product = self.emit(Operation::Call(target), args);
+        let product = self.emit_call(target, args);
         let sock = if dest == Dest::Value { self.product_of(target) } else { SockId::ANY };
         let product = self.symbols.assume(product, sock, &self.program.socks);
         if let Some(trace) = trace {

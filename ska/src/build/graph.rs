@@ -2,7 +2,7 @@
 
 use crate::ssa::{BlockData, Exit, Function, Inst, Operands, Operation};
 use crate::tidy::tidy;
-use crate::{Block, FuncId, Value};
+use crate::{Block, FuncId, SiteId, Value};
 
 pub(super) struct Graph {
     blocks: Vec<BlockData>,
@@ -12,6 +12,8 @@ pub(super) struct Graph {
     chain: Vec<Block>,
     /// The blocks in the order they were entered, which is topological.
     order: Vec<Block>,
+    /// The site that has been shown on every way to the end of each block, so far.
+    shown: Vec<Option<SiteId>>,
     value_count: u32,
 }
 
@@ -25,6 +27,7 @@ impl Graph {
             dominators: vec![Some((Graph::ENTRY, 0))],
             chain: vec![Graph::ENTRY],
             order: vec![Graph::ENTRY],
+            shown: vec![None],
             value_count: arity as u32,
         }
     }
@@ -52,6 +55,7 @@ impl Graph {
         let block = Block::after(&self.blocks);
         self.blocks.push(BlockData::default());
         self.dominators.push(None);
+        self.shown.push(None);
         block
     }
 
@@ -88,9 +92,19 @@ impl Graph {
         result
     }
 
+    /// Records that `site` is shown from here on, and gives the one that was.
+    pub fn show(&mut self, site: Option<SiteId>) -> Option<SiteId> {
+        let current = self.current();
+        std::mem::replace(&mut self.shown[current.index()], site)
+    }
+
     pub fn exit(&mut self, exit: Exit, args: Operands) {
         let current = self.current();
         for to in exit.successors() {
+            let (is_first, others) =
+                (self.dominators[to.index()].is_none(), self.shown[to.index()]);
+            self.shown[to.index()] =
+                self.shown[current.index()].filter(|&it| is_first || others == Some(it));
             let mut dominator =
                 self.dominators[to.index()].map_or(current, |(dominator, _)| dominator);
             while !self.dominates(dominator) {

@@ -10,6 +10,7 @@ mod hint;
 mod jet;
 mod knowledge;
 mod symbols;
+mod track;
 
 use fletch_noun::{Heap, Noun, OutOfMemory};
 use rustc_hash::FxHashMap;
@@ -21,7 +22,7 @@ use crate::ids::{SockId, Sym};
 use crate::program::Source;
 use crate::sock::Part;
 use crate::ssa::{Exit, Function, Operand, Operands, Operation, Routine, Test};
-use crate::{Block, FuncId, Prim, Program, RoutineId};
+use crate::{Block, FuncId, Prim, Program, RoutineId, SiteId};
 
 pub(crate) struct Builder<'a> {
     program: &'a mut Program,
@@ -44,6 +45,8 @@ pub(crate) struct Builder<'a> {
     results: FxHashMap<(Prim, RoutineId, [Sym; 2]), (Block, Sym)>,
     /// What holds of every product so far, if there has been one.
     product: Option<SockId>,
+    /// Where in the program the walk is, if that is being profiled.
+    site: Option<SiteId>,
     /// How deep in the formula the walk is.
     depth: u32,
     /// For each `%fast` hint so far that was left to run time, its battery if that is known.
@@ -89,6 +92,7 @@ impl<'a> Builder<'a> {
             knowledge: FxHashMap::default(),
             results: FxHashMap::default(),
             product: Some(SockId::ANY),
+            site: None,
             depth: 0,
             late_batteries: Vec::new(),
         }
@@ -109,7 +113,9 @@ impl<'a> Builder<'a> {
                 if self.program.foresees(self.heap, formula) {
                     self.product = None;
                 }
-                self.eval(formula, self.subject, Dest::Return);
+                self.in_arm(formula, |builder| {
+                    builder.eval(formula, builder.subject, Dest::Return)
+                });
             }
         }
         self.symbols.check_memory()?;
@@ -153,6 +159,7 @@ impl<'a> Builder<'a> {
     }
 
     fn emit(&mut self, operation: Operation, args: &[Sym]) -> Sym {
+        self.show_site();
         let args = self.operands(args);
         let result = self.graph.emit(operation, args);
         self.symbols.unknown(result)
@@ -164,6 +171,9 @@ impl<'a> Builder<'a> {
     }
 
     fn exit(&mut self, exit: Exit, args: &[Sym]) -> Product {
+        if matches!(exit, Exit::Repeat | Exit::Branch(Test::Equal | Test::Compare(..), ..)) {
+            self.show_site();
+        }
         let args = self.operands(args);
         self.graph.exit(exit, args);
         None

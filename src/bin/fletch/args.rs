@@ -52,6 +52,8 @@ pub enum Command {
     State(crate::state::State),
     /// Time a program on each engine, and check that they agree
     Bench(Bench),
+    /// Sample a run or a poke, and say which arms and lines the time went to
+    Profile(Profile),
 }
 
 #[derive(Args)]
@@ -265,6 +267,35 @@ pub struct Bench {
     pub json: bool,
     #[command(flatten)]
     pub call: Call,
+}
+
+#[derive(Args)]
+pub struct Profile {
+    #[command(flatten)]
+    pub profiling: Profiling,
+    #[command(subcommand)]
+    pub command: Profiled,
+}
+
+#[derive(Subcommand)]
+pub enum Profiled {
+    /// Kick a trap
+    Run(Run),
+    /// Apply events to a kernel
+    Poke(Poke),
+}
+
+#[derive(Args)]
+pub struct Profiling {
+    /// Where the flame graph goes
+    #[arg(long, global = true, value_name = "FILE", default_value = "profile.svg")]
+    pub flame_graph: PathBuf,
+    /// How many arms, and how many lines, to list
+    #[arg(long, global = true, value_name = "N", default_value_t = 15)]
+    pub top: usize,
+    /// Also name the native code for perf, in /tmp/perf-PID.map
+    #[arg(long, global = true)]
+    pub perf_map: bool,
 }
 
 #[derive(Args)]

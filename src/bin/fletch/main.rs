@@ -6,6 +6,7 @@ mod build;
 mod commands;
 mod output;
 mod poke;
+mod profile;
 mod progress;
 mod serve;
 mod session;
@@ -14,7 +15,7 @@ mod watchdog;
 
 use clap::Parser;
 
-use crate::args::{Cli, Command};
+use crate::args::{Cli, Command, Profiled};
 use crate::session::Session;
 
 /// Why a command stopped early. The exit status is then 1.
@@ -44,6 +45,12 @@ fn main() {
         Command::Peek(args) => poke::peek(&session, &args).map(|()| 0),
         Command::Serve(args) => serve::serve(&session, &args),
         Command::State(command) => state::state(&session, &command).map(|()| 0),
+        Command::Profile(args) => {
+            session.profile(args.profiling).and_then(|()| match args.command {
+                Profiled::Run(args) => commands::run(&mut session, &args).map(|()| 0),
+                Profiled::Poke(args) => poke::poke(&session, &args),
+            })
+        }
         Command::Bench(args) => bench::bench(&mut session, &args).map(|()| 0),
     };
     // Exiting from here skips tearing the VM down, which the system does faster.

@@ -1,17 +1,23 @@
 //! What every command shares: its settings, its VM, and how it ends.
 
+use std::cell::Cell;
 use std::path::Path;
 
 use fletch::{
     Checkout, Crash, Error, Fault, Hoonc, Mode, Prelude, Program, Settings, Setup, Vm, log,
 };
+use fletch_kernel::files;
+use fletch_vm::Config;
 
-use crate::args::{Compiling, Shared};
-use crate::{Stop, build, output, watchdog};
+use crate::args::{Compiling, Profiling, Shared};
+use crate::{Stop, build, output, profile, watchdog};
 
 pub struct Session {
     pub flags: Shared,
     pub settings: Settings,
+    profiling: Option<Profiling>,
+    /// Whether the profile could not be written.
+    failed: Cell<bool>,
     vm: Option<Vm>,
 }
 
@@ -24,20 +30,36 @@ impl Session {
             disabled: flags.disable.clone(),
             check_jets: flags.check_jets,
         };
-        Session { flags, settings, vm: None }
+        Session { flags, settings, profiling: None, failed: Cell::new(false), vm: None }
+    }
+
+    /// Has the command's own VM profiled. Any build that comes first is not.
+    pub fn profile(&mut self, profiling: Profiling) -> Result<(), Stop> {
+        files::check_writable(&profiling.flame_graph)?;
+        self.profiling = Some(profiling);
+        Ok(())
+    }
+
+    fn config(&self) -> impl Fn() -> Config + Send + 'static {
+        let (settings, profile) = (self.settings.clone(), self.profiling.is_some());
+        move || Config { profile, ..settings.config() }
     }
 
     /// A fresh VM, in place of any earlier one.
     pub fn vm(&mut self) -> Result<&mut Vm, Error> {
         self.vm = None;
-        let vm = self.vm.insert(self.settings.vm()?);
+        let vm = match self.profiling {
+            Some(_) => Vm::new(self.config()())?,
+            None => self.settings.vm()?,
+        };
+        let vm = self.vm.insert(vm);
         watchdog::guard(vm.interrupter());
         Ok(vm)
     }
 
     /// What a kernel needs in order to run under these settings and the watchdog.
     pub fn setup(&self) -> Setup {
-        Setup { watch: Box::new(watchdog::guard), ..self.settings.setup() }
+        Setup { watch: Box::new(watchdog::guard), ..Setup::new(self.config()) }
     }
 
     /// Prints the VM's counters if they were asked for, and drops it.
@@ -64,7 +86,7 @@ impl Session {
     pub fn finish(&self, outcome: Result<u8, Stop>) -> u8 {
         self.report_stats();
         let message = match outcome {
-            Ok(status) => return status,
+            Ok(status) => return status.max(self.failed.get().into()),
             Err(Stop::OutputClosed) => return 1,
             Err(Stop::Error(Error::Hoon(report))) => {
                 log(report);
@@ -82,10 +104,14 @@ impl Session {
         self.vm.iter().for_each(|vm| self.report_stats_of(vm));
     }
 
-    /// Prints the counters of `vm`, if they were asked for.
+    /// Prints the counters and the profile of `vm`, if they were asked for.
     pub fn report_stats_of(&self, vm: &Vm) {
         if self.flags.stats {
             log(output::stats(&vm.stats()));
+        }
+        if let Some(Err(problem)) = self.profiling.as_ref().map(|it| profile::report(vm, it)) {
+            log(format_args!("error: {problem}"));
+            self.failed.set(true);
         }
     }
 }

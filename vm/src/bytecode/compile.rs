@@ -91,6 +91,7 @@ impl Compiler<'_> {
                     _ => Op::Recall { to, args },
                 }
             }
+            Operation::Track(track) => Op::Track(track),
             operation => {
                 let ([a, b], to) = (self.in_registers(&inst.args), self.define(inst.result));
                 match operation {

@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use fletch_noun::Noun;
 use fletch_ska::ssa::{Entry, Function, SafePoints};
-use fletch_ska::{BeltOp, FuncId, Prim, RoutineId};
+use fletch_ska::{BeltOp, FuncId, Prim, RoutineId, Track};
 
 pub(crate) use run::Registers;
 
@@ -83,6 +83,7 @@ enum Op {
         a: Reg,
         b: Reg,
     },
+    Track(Track),
     Recall {
         to: Reg,
         args: Args,

@@ -217,6 +217,7 @@ impl Vm {
                 Op::Belt { op, to, a, b } => {
                     frame.set_word(to, self.belt_operation(op, frame.get(a), frame.get(b))?)
                 }
+                Op::Track(track) => self.context().whereabouts.track(track),
                 Op::Recall { to, args } => {
                     frame.set(
                         to,
