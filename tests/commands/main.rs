@@ -11,6 +11,7 @@ mod programs;
 mod server;
 mod serving;
 mod traces;
+mod watching;
 
 use std::fs;
 use std::io::Write;

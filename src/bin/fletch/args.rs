@@ -229,6 +229,9 @@ pub struct Peek {
 pub struct Serve {
     #[command(flatten)]
     pub kernel: Kernel,
+    /// Rebuild the kernel whenever its source is saved, and upgrade to it through +load
+    #[arg(long)]
+    pub watch: bool,
     /// The address to listen on; 0.0.0.0 lets other machines in
     #[arg(long, value_name = "IP", default_value = "127.0.0.1")]
     pub host: IpAddr,

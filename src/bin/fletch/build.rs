@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 use clap::error::ErrorKind;
-use fletch::{Artifact, Cache, Compiler, Directory, Mode, Origin, Usage, files, log};
+use fletch::{Artifact, Cache, Compiler, Directory, Mode, Origin, Tree, Usage, files, log};
 use indicatif::HumanBytes;
 
 use crate::args::{self, CacheAction, Cli};
@@ -39,6 +39,7 @@ pub fn build(session: &Session, args: &args::Build) -> Result<(), Stop> {
     let order = Order {
         entries,
         tree: &tree,
+        files: &tree,
         mode,
         entry_key: args.entry_key.as_deref(),
         debug: !args.no_dbug,
@@ -72,14 +73,31 @@ pub fn artifact(
     mode: Mode,
     flags: &args::Compiling,
 ) -> Result<Vec<u8>, Stop> {
-    let tree = Directory::above(file).unwrap_or_else(|| Directory::beside(file));
-    let order = Order { entries: &[file.into()], tree: &tree, mode, entry_key: None, debug: true };
-    Ok(order.fill(session, flags)?.1.swap_remove(0).jam)
+    let tree = tree_of(file);
+    Ok(one(session, file, (&tree, &tree), mode, flags)?.jam)
+}
+
+/// The tree that `file` imports from, when none is named.
+pub fn tree_of(file: &Path) -> Directory {
+    Directory::above(file).unwrap_or_else(|| Directory::beside(file))
+}
+
+/// Builds `file`, in a `tree` that is read through `files`.
+pub fn one(
+    session: &Session,
+    file: &Path,
+    (tree, files): (&Directory, &dyn Tree),
+    mode: Mode,
+    flags: &args::Compiling,
+) -> Result<Artifact, Stop> {
+    let order = Order { entries: &[file.into()], tree, files, mode, entry_key: None, debug: true };
+    Ok(order.fill(session, flags)?.1.swap_remove(0))
 }
 
 struct Order<'a> {
     entries: &'a [PathBuf],
     tree: &'a Directory,
+    files: &'a dyn Tree,
     mode: Mode,
     entry_key: Option<&'a str>,
     debug: bool,
@@ -120,7 +138,7 @@ impl Order<'_> {
             observer: &display,
         };
         let artifacts = (compiler.toolchain(&origin, flags.prelude.as_deref()))
-            .and_then(|toolchain| compiler.build(&toolchain, self.tree, &entries, self.mode));
+            .and_then(|toolchain| compiler.build(&toolchain, self.files, &entries, self.mode));
         drop(display);
         if let Some((cache, Err(error))) = cache.as_ref().map(|cache| (cache, cache.trim())) {
             log(format_args!(
@@ -158,7 +176,7 @@ fn outputs(entries: &[PathBuf], given: &[PathBuf]) -> Vec<PathBuf> {
     outputs
 }
 
-fn misuse(message: &str) -> ! {
+pub fn misuse(message: &str) -> ! {
     Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
 }
 

@@ -11,6 +11,7 @@ mod progress;
 mod serve;
 mod session;
 mod state;
+mod watch;
 mod watchdog;
 
 use clap::Parser;

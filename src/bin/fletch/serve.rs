@@ -7,7 +7,8 @@ use fletch::{App, Mode, log};
 
 use crate::commands::value_argument;
 use crate::session::Session;
-use crate::{Stop, args, output, poke, watchdog};
+use crate::watch::Source;
+use crate::{Stop, args, build, output, poke, watchdog};
 
 pub fn serve(session: &Session, args: &args::Serve) -> Result<u8, Stop> {
     let wire = poke::wire(&args.wire)?;
@@ -15,7 +16,15 @@ pub fn serve(session: &Session, args: &args::Serve) -> Result<u8, Stop> {
     let causes = causes.collect::<Result<Vec<_>, _>>()?;
     let tick = value_argument("--timer-cause", &args.timer_cause)?;
 
-    let program = session.program(&args.kernel.file, Mode::Standard, &args.compiling)?;
+    let (file, flags) = (&args.kernel.file, &args.compiling);
+    if args.watch && !build::is_hoon(file) {
+        build::misuse("--watch needs the kernel's .hoon file");
+    }
+    let source = args.watch.then(|| Source::new(file, flags));
+    let program = match &source {
+        Some(source) => source.build(session)?,
+        None => session.program(file, Mode::Standard, flags)?,
+    };
     let mut app = App::builder(program).settings(session.settings.clone());
     app = app.driver(Exit).driver(Files).driver(Markdown);
     if let Some(directory) = &args.kernel.data_dir {
@@ -40,6 +49,7 @@ pub fn serve(session: &Session, args: &args::Serve) -> Result<u8, Stop> {
     if let Some(address) = address {
         log(format_args!("listening on http://{address}"));
     }
+    source.inspect(|source| source.watch(session, &handle));
     let status = app.wait();
     if session.flags.stats {
         log(output::stats(&handle.stats()?));

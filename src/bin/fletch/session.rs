@@ -85,19 +85,7 @@ impl Session {
     /// Says what is left to say, and gives the exit status.
     pub fn finish(&self, outcome: Result<u8, Stop>) -> u8 {
         self.report_stats();
-        let message = match outcome {
-            Ok(status) => return status.max(self.failed.get().into()),
-            Err(Stop::OutputClosed) => return 1,
-            Err(Stop::Error(Error::Hoon(report))) => {
-                log(report);
-                return 1;
-            }
-            Err(Stop::Message(message)) => message,
-            Err(Stop::Error(Error::Crash(crash))) => describe(&crash),
-            Err(Stop::Error(error)) => error.to_string(),
-        };
-        log(format_args!("error: {message}"));
-        1
+        outcome.map_err(complain).map_or(1, |status| status.max(self.failed.get().into()))
     }
 
     fn report_stats(&self) {
@@ -114,6 +102,18 @@ impl Session {
             self.failed.set(true);
         }
     }
+}
+
+/// Says why something stopped.
+pub fn complain(stop: Stop) {
+    let message = match stop {
+        Stop::OutputClosed => return,
+        Stop::Error(Error::Hoon(report)) => return log(report),
+        Stop::Message(message) => message,
+        Stop::Error(Error::Crash(crash)) => describe(&crash),
+        Stop::Error(error) => error.to_string(),
+    };
+    log(format_args!("error: {message}"));
 }
 
 /// A crash's message, with what only the command line knows of its cause.

@@ -38,6 +38,11 @@ pub fn guard_also(vm: Interrupter) {
     VMS.lock().expect("no holder panics").push(vm);
 }
 
+/// Names none, so that their memory can go.
+pub fn guard_none() {
+    VMS.lock().expect("no holder panics").clear();
+}
+
 /// Names an app to stop instead. It may take its time, unless a second signal comes.
 pub fn guard_app(app: Handle) {
     *APP.lock().expect("no holder panics") = Some(app);
@@ -53,11 +58,11 @@ pub fn reason() -> Option<&'static str> {
 fn stop(reason: String, app_status: u8) {
     let reason = REASON.get_or_init(|| reason);
     for _ in 0..TICKS_OF_GRACE {
+        VMS.lock().expect("no holder panics").iter().for_each(Interrupter::interrupt);
         if let Some(app) = APP.lock().expect("no holder panics").take() {
             log(format_args!("stopping: {reason}"));
             return app.stop(app_status);
         }
-        VMS.lock().expect("no holder panics").iter().for_each(Interrupter::interrupt);
         thread::sleep(TICK);
     }
     log(format_args!("error: {reason}"));
