@@ -35,13 +35,7 @@ pub fn build_heap(tuning: Tuning, table: &[Belt], width: usize, step: usize) -> 
     Vec::from_iter(heap.into_iter().map(|digest| digest.0)).into_flattened()
 }
 
-/// The [`Tip5::hash_array`] of each row of `table`, whose rows have `width` elements.
-pub fn hash_rows(tuning: Tuning, table: &[Belt], width: usize, step: usize) -> Vec<Digest> {
-    let mut digests = vec![Digest::default(); table.len() / width];
-    fill_with_rows(tuning, &mut digests, table, width, step);
-    digests
-}
-
+/// Fills `digests` with the [`Tip5::hash_array`] of each row of `table`.
 fn fill_with_rows(
     tuning: Tuning,
     digests: &mut [Digest],
