@@ -159,7 +159,7 @@ tagged! {
 }
 
 tagged! {
-    /// `$skin`: a pattern.
+    /// `$skin`: a pattern. `%place` is not Hoon's: it is a term that knows where it was written.
     pub enum Skin {
         atom Term;
         "base" Base(base),
@@ -169,6 +169,7 @@ tagged! {
         "help" Help(help, skin),
         "name" Name(name, skin),
         "over" Over(wing, skin),
+        "place" Placed(place, name),
         "spec" Spec(spec, skin),
         "wash" Wash(depth),
     }

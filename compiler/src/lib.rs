@@ -19,6 +19,7 @@ mod formula;
 pub mod jets;
 mod musk;
 pub mod parse;
+mod placed;
 #[path = "../prelude/mod.rs"]
 pub mod prelude;
 mod store;

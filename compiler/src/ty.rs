@@ -35,6 +35,12 @@ impl Store {
         if payload == VOID { VOID } else { self.noun(Type::Core(payload, coil)) }
     }
 
+    /// The name and hoon of each arm in a core's `chapters`.
+    pub(crate) fn arms_among(&self, chapters: Noun) -> impl Iterator<Item = (Noun, Noun)> {
+        let maps = self.tap(chapters).filter_map(|chapter| self.fields(chapter));
+        maps.flat_map(|[_name, _help, arms]| self.tap(arms)).filter_map(|arm| self.cell(arm))
+    }
+
     /// `+face`
     pub fn face_type(&self, tool: Noun, ty: Noun) -> Noun {
         if ty == VOID { VOID } else { self.noun(Type::Face(tool, ty)) }

@@ -8,6 +8,7 @@
 
 mod board;
 mod cache;
+mod check;
 mod parcel;
 mod plan;
 mod report;
@@ -27,7 +28,8 @@ use fletch_noun::OutOfMemory;
 use fletch_vm::{Fault, SetupError, Vm};
 
 pub use self::cache::{Cache, Key, Usage};
-pub use self::plan::Plan;
+pub use self::check::{Checked, Checker, Name, Origin, Report, fingerprint};
+pub use self::plan::{Plan, import_keys};
 pub use self::session::{Loaded, Session};
 pub use self::toolchain::Toolchain;
 pub use self::traps::SAMPLE_TREE;
@@ -177,7 +179,7 @@ impl Builder<'_> {
         tree: &dyn Tree,
         entry: &Entry,
     ) -> Result<Plan, Error> {
-        Plan::new(tree, std::slice::from_ref(entry), toolchain.key(), self.debug)
+        Ok(Plan::new(tree, std::slice::from_ref(entry), toolchain.key(), self.debug)?)
     }
 
     /// The jams of `targets`. The tree is hashed meanwhile.

@@ -1,14 +1,13 @@
 //! Finding the files that a build needs.
 
 use std::collections::HashMap;
+use std::io;
 
 use rustc_hash::FxHashSet;
 
-use super::Error;
 use super::cache::Key;
-use super::report;
 use super::tree::{self, Entry, Tree};
-use crate::diagnostic::Source;
+use crate::diagnostic::{Diagnostic, Position, Source, Span};
 use crate::parse::{self, Import, Rune};
 use crate::prelude::WRAPPER;
 
@@ -71,13 +70,41 @@ pub struct Plan {
     pub(super) entries: Vec<Found>,
 }
 
+/// Why there is no plan.
+pub(super) enum Obstacle {
+    Unreadable(io::Error),
+    Rejected(Box<Rejection>),
+}
+
+/// A fault in how a file was saved, or in its header.
+pub(super) struct Rejection {
+    pub source: Source,
+    pub diagnostic: Diagnostic,
+    /// The entry's import that leads to that file, unless it is the entry.
+    pub through: Option<Position>,
+}
+
+impl Obstacle {
+    fn new(path: &str, source: &Source, diagnostic: Diagnostic) -> Obstacle {
+        let (source, diagnostic) = (source.clone(), diagnostic.in_file(path));
+        Obstacle::Rejected(Box::new(Rejection { source, diagnostic, through: None }))
+    }
+
+    fn through(mut self, import: Position) -> Obstacle {
+        if let Obstacle::Rejected(rejection) = &mut self {
+            rejection.through = Some(import);
+        }
+        self
+    }
+}
+
 impl Plan {
     pub(super) fn new(
         tree: &dyn Tree,
         entries: &[Entry],
         toolchain: Key,
         debug: bool,
-    ) -> Result<Plan, Error> {
+    ) -> Result<Plan, Obstacle> {
         let context = Key::new("context", &[toolchain.bytes(), &[debug.into()]]);
         let mut walk = Walk {
             tree,
@@ -131,7 +158,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn entry(&mut self, entry: &Entry) -> Result<Found, Error> {
+    fn entry(&mut self, entry: &Entry) -> Result<Found, Obstacle> {
         let source = Source { name: entry.name.clone(), text: tree::clean(&entry.text) };
         let file = self.hoon(&entry.key, source)?;
         let mut read = std::mem::take(&mut self.by_path);
@@ -141,16 +168,19 @@ impl Walk<'_> {
         Ok(Found { file, read })
     }
 
-    fn hoon(&mut self, path: &str, source: Source) -> Result<FileId, Error> {
+    fn hoon(&mut self, path: &str, source: Source) -> Result<FileId, Obstacle> {
         if let Some(&twin) = self.by_text.get(&source.text) {
             return Ok(twin);
         }
-        report::check(&source)?;
+        if let Some(defect) = tree::defect(&source.text) {
+            let diagnostic = Diagnostic { message: defect.into(), ..Diagnostic::default() };
+            return Err(Obstacle::new(path, &source, diagnostic));
+        }
         self.chain.push(path.into());
         let mut imports = Vec::new();
         // A header that does not parse is reported when the file is compiled.
         for import in parse::imports(&source.text).unwrap_or_default() {
-            imports.push((import.face.clone(), self.import(&source, &import)?));
+            imports.push((import.face.clone(), self.import(path, &source, &import)?));
         }
         self.chain.pop();
         let kind = if path.starts_with("/dat/") { Kind::Evaluated } else { Kind::Hoon };
@@ -160,8 +190,12 @@ impl Walk<'_> {
         Ok(id)
     }
 
-    fn import(&mut self, from: &Source, import: &Import) -> Result<FileId, Error> {
-        let blame = |message, notes| report::at(from, (import.line, import.column), message, notes);
+    fn import(&mut self, key: &str, from: &Source, import: &Import) -> Result<FileId, Obstacle> {
+        let place = (import.line, import.column);
+        let blame = |message: String, notes| {
+            let diagnostic = Diagnostic { notes, ..Diagnostic::at(Span::at(key, place), message) };
+            Obstacle::new(key, from, diagnostic)
+        };
         let Some(paths) = candidates(import) else {
             return Err(blame(
                 format!("an import's name may have at most {MOST_HYPHENS} hyphens"),
@@ -184,7 +218,7 @@ impl Walk<'_> {
                 ));
             }
             let id = match tree::is_hoon(path) {
-                true => self.hoon(path, source)?,
+                true => self.hoon(path, source).map_err(|it| it.through(place))?,
                 false => self.add(path, source, Kind::Data, Vec::new()),
             };
             self.by_path.insert(path.clone(), id);
@@ -195,11 +229,11 @@ impl Walk<'_> {
         Err(blame("cannot find this import".into(), tried))
     }
 
-    fn read(&self, path: &str) -> Result<Option<Source>, Error> {
+    fn read(&self, path: &str) -> Result<Option<Source>, Obstacle> {
         if path.split('/').skip(1).any(|knot| matches!(knot, "" | "." | "..")) {
             return Ok(None);
         }
-        let Some(text) = tree::read(self.tree, path)? else {
+        let Some(text) = tree::read(self.tree, path).map_err(Obstacle::Unreadable)? else {
             let wrapper = || Source { name: WRAPPER_NAME.into(), text: WRAPPER.into() };
             return Ok((path == WRAPPER_KEY).then(wrapper));
         };
@@ -226,6 +260,11 @@ impl Walk<'_> {
             self.files.len() - 1
         })
     }
+}
+
+/// For each import of `text`, the keys that it may mean. The first that there is counts.
+pub fn import_keys(text: &[u8]) -> Vec<Vec<String>> {
+    parse::imports(text).unwrap_or_default().iter().filter_map(candidates).collect()
 }
 
 /// `+resolve-pile`: the keys that `import` may mean, in the order in which they are tried.

@@ -2,9 +2,9 @@
 
 use fletch_vm::{Fault, Vm};
 
-use super::plan::File;
+use super::plan::{File, Obstacle};
 use super::{Error, Host, tree};
-use crate::diagnostic::{Diagnostic, Position, Source, Span};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::ut::Ut;
 use crate::{Failure, Problem};
 
@@ -13,10 +13,15 @@ pub(super) fn check(source: &Source) -> Result<(), Error> {
     tree::defect(&source.text).map_or(Ok(()), |defect| Err(whole(source, defect, Vec::new())))
 }
 
-/// An error at a place in `source`.
-pub(super) fn at(source: &Source, place: Position, message: String, notes: Vec<String>) -> Error {
-    let diagnostic = Diagnostic { notes, ..Diagnostic::at(Span::at("", place), message) };
-    Error::Rejected(diagnostic.render(|_| Some(source.clone())))
+impl From<Obstacle> for Error {
+    fn from(obstacle: Obstacle) -> Error {
+        match obstacle {
+            Obstacle::Unreadable(error) => error.into(),
+            Obstacle::Rejected(it) => {
+                Error::Rejected(it.diagnostic.render(|_| Some(it.source.clone())))
+            }
+        }
+    }
 }
 
 /// An error of all of `source`.

@@ -25,6 +25,9 @@ pub use specs::{autoname, example, factory};
 pub use tiki::Tiki;
 pub use wings::{name, rake, reek};
 
+/// The arms that expansions look up by name in the subject.
+pub const IMPLIED_NAMES: [&str; 6] = ["abel", "cain", "levi", "noah", "onan", "ruth"];
+
 /// `%$`, the empty name.
 const BUC: Noun = Noun::ZERO;
 /// `!!`

@@ -131,7 +131,8 @@ pub fn open(store: &Store, hoon: Noun) -> Result {
             if let Some(spec) = store.tail(spec) {
                 alias = hoon!("kthp", spec, alias);
             }
-            hoon!("tsgl", body, ("tune", ((name, Some(alias)), (), ()), ()))
+            let unit = (if name.is_cell() { name } else { Noun::ZERO }, alias);
+            hoon!("tsgl", body, ("tune", ((store.unplaced(name), unit), (), ()), ()))
         }
         Hoon::Tscl(changes, body) => hoon!("tsgr", ("cncb", whole_subject, changes), body),
         Hoon::Tsfs(skin, value, body) => hoon!("tsls", ("ktts", skin, value), body),

@@ -15,7 +15,7 @@ pub fn flay(store: &Store, hoon: Noun) -> Result<Option<Noun>> {
         Ok(flay(store, inner)?.map(|skin| store.noun((tag, field, skin))))
     };
     let lone_name = |wing| match store.cell(wing) {
-        Some((limb, Noun::ZERO)) if limb.is_atom() => Some(limb),
+        Some((limb, Noun::ZERO)) if store.unplaced(limb).is_atom() => Some(limb),
         _ => None,
     };
     match store.view(hoon)? {
@@ -41,7 +41,7 @@ pub fn flay(store: &Store, hoon: Noun) -> Result<Option<Noun>> {
         })),
         Hoon::Kttr(spec) => Ok(Some(store.noun(("spec", spec, ANY)))),
         Hoon::Ktts(face, body) => match store.view(face)? {
-            Skin::Term(name) => wrapped("name", name, body),
+            Skin::Term(_) | Skin::Placed(..) => wrapped("name", face, body),
             Skin::Name(name, inner) if inner == store.noun(ANY) => wrapped("name", name, body),
             _ => flay(store, body).map(|_| None),
         },
@@ -57,7 +57,7 @@ pub(super) fn grip(store: &Store, skin: Noun, hoon: Noun, home: Noun) -> Result 
     store.check()?;
     let inner = |skin| grip(store, skin, hoon, home);
     Ok(match store.view(skin)? {
-        Skin::Term(name) => store.noun(("tsgl", ("tune", name), hoon)),
+        Skin::Term(_) | Skin::Placed(..) => store.noun(("tsgl", ("tune", skin), hoon)),
         Skin::Base(base) if base == Noun::term("noun") => hoon,
         Skin::Base(_) | Skin::Leaf(..) => store.noun(("kthp", skin, hoon)),
         Skin::Cell(head, tail) => {

@@ -4,6 +4,7 @@ use fletch_noun::Noun;
 
 use super::axis_limb;
 use crate::ast::Hoon;
+use crate::placed::PLACE;
 use crate::{Problem, Result, Store};
 
 /// `+reek:ap`: the wing that `hoon` is, if it is one.
@@ -43,7 +44,7 @@ pub fn name(store: &Store, mut hoon: Noun) -> Result<Option<Noun>> {
 pub(super) fn wing_name(store: &Store, wing: Noun) -> Result<Option<Noun>> {
     let Some(limb) = store.head(wing) else { return Ok(None) };
     Ok(match store.head(limb) {
-        None => Some(limb),
+        None | Some(PLACE) => Some(limb),
         Some(Noun::YES) => None,
         Some(_) => store.tail(store.parts::<3>(limb)?[2]),
     })

@@ -12,7 +12,7 @@ mod types;
 
 pub use render::Source;
 pub use span::{Position, Span};
-pub use types::describe;
+pub use types::{describe, describe_within};
 
 /// What is wrong with some Hoon, and where.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

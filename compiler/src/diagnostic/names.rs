@@ -16,9 +16,12 @@ const MOST_SUGGESTIONS: usize = 3;
 
 /// How many matches `limb` skips, and the name that it looks for. An axis or a comma has no name.
 pub(super) fn limb_name(store: &Store, limb: Noun) -> Option<(u64, Noun)> {
+    let limb = store.unplaced(limb);
     match store.fields(limb) {
         _ if limb.is_atom() => Some((0, limb)),
-        Some([Noun::NO, skips, name]) => skips.as_direct().zip(store.tail(name)),
+        Some([Noun::NO, skips, name]) => {
+            skips.as_direct().zip(store.tail(name).map(|name| store.unplaced(name)))
+        }
         _ => None,
     }
 }

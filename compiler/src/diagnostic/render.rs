@@ -92,20 +92,29 @@ impl Diagnostic {
     /// spot path, and nothing for the prelude.
     pub fn render(&self, source: impl Fn(&str) -> Option<Source>) -> String {
         let file = self.file.as_deref().and_then(&source);
-        let (mut message, mut notes) = (self.message.clone(), self.notes.clone());
-        let mut excerpts = self.excerpts(&source);
-        if let Some((position, file)) = self.stopped_at.zip(file.as_ref()) {
-            let (before, rest) = file.split(position);
-            let (cause, position) = match syntax::outdented_line(before, rest) {
-                Some((below, column)) => (OUTDENTED.into(), (position.0 + below, column)),
-                None => (syntax::cause(before, rest), position),
-            };
-            message = format!("{message}: {cause}");
-            notes.extend(syntax::advice(before, rest).map(String::from));
-            excerpts = vec![file.excerpt(&Span::at("", position))];
+        if let Some(file) = file.as_ref().filter(|_| self.stopped_at.is_some()) {
+            return self.clone().with_cause(file).render_with(Some(file.clone()), source);
         }
+        self.render_with(file, source)
+    }
 
-        let mut title = Level::ERROR.primary_title(printable(&message));
+    /// This diagnostic, with the cause and the place of a syntax error read from its `file`.
+    pub fn with_cause(mut self, file: &Source) -> Diagnostic {
+        let Some(position) = self.stopped_at.take() else { return self };
+        let (before, rest) = file.split(position);
+        let (cause, position) = match syntax::outdented_line(before, rest) {
+            Some((below, column)) => (OUTDENTED.into(), (position.0 + below, column)),
+            None => (syntax::cause(before, rest), position),
+        };
+        self.message = format!("{}: {cause}", self.message);
+        self.notes.extend(syntax::advice(before, rest).map(String::from));
+        self.spans = vec![Span::at(self.file.clone().unwrap_or_default(), position)];
+        self
+    }
+
+    fn render_with(&self, file: Option<Source>, source: impl Fn(&str) -> Option<Source>) -> String {
+        let excerpts = self.excerpts(&source);
+        let mut title = Level::ERROR.primary_title(printable(&self.message));
         if let Some(code) = self.code {
             title = title.id(code);
         }
@@ -115,7 +124,7 @@ impl Diagnostic {
         } else if let Some(place) = self.bare_place(file) {
             error = error.element(Origin::path(printable(&place)));
         }
-        let notes = notes.iter().map(|note| Level::NOTE.no_name().message(printable(note)));
+        let notes = self.notes.iter().map(|note| Level::NOTE.no_name().message(printable(note)));
         let callers = excerpts.iter().skip(1).map(|excerpt| {
             let title = Level::NOTE.secondary_title("reached from here");
             title.element(excerpt.snippet(AnnotationKind::Primary))

@@ -22,12 +22,17 @@ const FLAG_AURA: Noun = Noun::term("f");
 /// `ty` as a spec, such as `(list [a=@ud b=?(%x %y)])`. What does not fit is left as `...`, a core
 /// that is no gate is shown by its arms, and `$` is the recursive type around it.
 pub fn describe(ut: &mut Ut, ty: Noun) -> String {
+    describe_within(ut, ty, WIDTH)
+}
+
+/// The same, with room for `width` bytes.
+pub fn describe_within(ut: &mut Ut, ty: Noun, width: usize) -> String {
     let Some(ty) = unwrap(ut, ty).map(|it| it.ty) else { return "...".into() };
     let mut best = String::new();
     for depth in 1..=MOST_DEPTH {
-        let mut printer = Printer { ut, around: Vec::new(), steps: WIDTH, cut_short: false };
+        let mut printer = Printer { ut, around: Vec::new(), steps: width, cut_short: false };
         let text = printer.print(ty, depth);
-        if depth > 1 && (text.len() > WIDTH || printer.steps == 0) {
+        if depth > 1 && (text.len() > width || printer.steps == 0) {
             break;
         }
         best = text;
@@ -94,10 +99,7 @@ pub(super) fn word(store: &Store, name: Noun) -> String {
 pub(super) fn arms(store: &Store, coil: Noun) -> impl Iterator<Item = (Noun, Noun)> {
     let chapters =
         store.fields(coil).map_or(Noun::ZERO, |[_garb, _context, _battery, chapters]| chapters);
-    let maps = store
-        .tap(chapters)
-        .filter_map(|chapter| store.fields(chapter).map(|[_name, _help, arms]| arms));
-    maps.flat_map(|arms| store.tap(arms)).filter_map(|arm| store.cell(arm))
+    store.arms_among(chapters)
 }
 
 /// The first few of `total` items, and how many more there are.

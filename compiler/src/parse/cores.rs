@@ -99,7 +99,8 @@ impl Parser<'_> {
         let (store, above) = (self.store, self.docs_above());
         let is_mold = self.after(b"+", |p| p.byte_if(|byte| b"+$".contains(&byte)))? == b'$';
         self.gap()?;
-        let name = if is_mold { self.term() } else { self.name() }?;
+        let placed = self.placed(|p| if is_mold { p.term() } else { p.name() })?;
+        let name = store.unplaced(placed);
         let link = (if is_mold { "plan" } else { "funk" }, name);
         let beside = self.doc_beside().map(|summary| store.noun(([link], summary, ())));
         self.jump()?;
@@ -113,6 +114,9 @@ impl Parser<'_> {
                 Some(Noun::ZERO) => body = store.noun(("note", ("help", help), body)),
                 _ => helps.push(help),
             }
+        }
+        if placed != name {
+            body = store.noun(("sgzp", placed, body));
         }
         Some(Arm { name, body, helps })
     }

@@ -106,8 +106,8 @@ impl Parser<'_> {
         let wing = self.wing()?;
         match (self.pair_tail(), self.store.cell(wing)?) {
             (None, _) => self.make(("wing", wing)),
-            (Some(tail), (term, Noun::ZERO)) if term.is_atom() => {
-                self.make((("rock", "tas", term), tail))
+            (Some(tail), (term, Noun::ZERO)) if self.store.unplaced(term).is_atom() => {
+                self.make((("rock", "tas", self.store.unplaced(term)), tail))
             }
             _ => None,
         }

@@ -60,8 +60,19 @@ pub fn imports(text: &[u8]) -> Result<Imports> {
 
 /// The `%tssg` of the expressions that follow a file's imports, as hoonc's `+pile-rule` gives it.
 pub fn file(store: &Store, text: &[u8], dialect: Dialect) -> Result {
-    Parser::start(store, text, dialect).whole(|p| {
+    body(Parser::start(store, text, dialect))
+}
+
+/// The same, with [placed names](crate::placed).
+pub(crate) fn file_with_places(store: &Store, text: &[u8], dialect: Dialect) -> Result {
+    let mut parser = Parser::start(store, text, dialect);
+    parser.places = true;
+    body(parser)
+}
+
+fn body(parser: Parser) -> Result {
+    parser.whole(|p| {
         p.header();
-        Some(store.noun(("tssg", p.list(Parser::gap, Parser::tall)?)))
+        p.tagged("tssg", |p| p.list(Parser::gap, Parser::tall))
     })
 }

@@ -35,6 +35,8 @@ enum Part {
     /// `+ruck`: structures and their branches.
     Cases,
     Term,
+    /// A term that is being bound.
+    Face,
     /// `%term`
     Label,
     /// `+lomp`: a term that may have a structure.
@@ -139,7 +141,8 @@ fn spec_shape(rune: &[u8; 2]) -> Option<Shape> {
         Jump [Hoon, Spec]: b"$~" "bcsg";
         Jump [Spec, Hoon]: b"$|" "bcbr", b"$&" "bcpm";
         Jump [Hoon]: b"$_" "bccb", b"$;" "bcmc";
-        Jump [Term, Spec]: b"$=" "bcts", b"$+" "bcls";
+        Jump [Face, Spec]: b"$=" "bcts";
+        Jump [Term, Spec]: b"$+" "bcls";
     }
 }
 
@@ -283,9 +286,10 @@ impl Parser<'_> {
             Changes => self.series(Gap, &[Wing, Hoon], form),
             Cases => self.series(Jump, &[Spec, Hoon], form),
             Term => self.term(),
+            Face => self.face(),
             Label => self.after(b"%", Self::term),
             Alias => {
-                let name = self.term()?;
+                let name = self.face()?;
                 Some(store.noun((name, self.attempt(|p| p.after(b"=", Self::wide_spec)))))
             }
             Names => self.names(form),
@@ -321,16 +325,16 @@ impl Parser<'_> {
 
     fn names(&mut self, form: Form) -> Option<Noun> {
         let tall = |p: &mut Self| {
-            let names = (form == Form::Tall).then(|| p.list(Self::gap, Self::term))??;
+            let names = (form == Form::Tall).then(|| p.list(Self::gap, Self::face))??;
             p.terminator().map(|()| names)
         };
-        choice!(self, |p| p.spaced(b"[]", Self::term), tall, |p| Some(p.store.noun([p.term()?])))
+        choice!(self, |p| p.spaced(b"[]", Self::face), tall, |p| Some(p.store.noun([p.face()?])))
     }
 
     fn aliases(&mut self, form: Form) -> Option<Noun> {
         let space = |p: &mut Self| p.space(Gap, form);
         self.after(b"+*", space)?;
-        let aliases = self.list(space, |p| p.tuple(Gap, &[Term, Bare], form))?;
+        let aliases = self.list(space, |p| p.tuple(Gap, &[Face, Bare], form))?;
         space(self).map(|()| aliases)
     }
 
@@ -407,7 +411,7 @@ impl Parser<'_> {
         };
         let wide = choice!(
             self,
-            |p| p.term().and_then(|name| p.after(b"=", |p| value(p, Some(name), Form::Wide))),
+            |p| p.face().and_then(|name| p.after(b"=", |p| value(p, Some(name), Form::Wide))),
             |p| value(p, None, Form::Wide),
         );
         if wide.is_some() || form == Form::Wide {
@@ -415,7 +419,7 @@ impl Parser<'_> {
         }
         let named = self.attempt(|p| {
             p.after(b"^=", Self::gap)?;
-            let name = p.term()?;
+            let name = p.face()?;
             p.gap()?;
             value(p, Some(name), Form::Tall)
         });

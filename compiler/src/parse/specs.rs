@@ -11,7 +11,7 @@ impl Parser<'_> {
         let like = |p: &mut Self| p.tagged("like", Self::wings);
         match self.peek() {
             b'a'..=b'z' => {
-                let named = |p: &mut Self| Some((p.name_and(b'=')?, p.wide_spec()?));
+                let named = |p: &mut Self| Some((p.placed(|p| p.name_and(b'='))?, p.wide_spec()?));
                 choice!(self, |p| p.tagged("bcts", named), like)
             }
             b'$' => like(self),
@@ -29,7 +29,7 @@ impl Parser<'_> {
             }
             b'_' => self.tagged("bccb", |p| p.after(b"_", Self::wide)),
             b',' => self.tagged("bcmc", |p| p.after(b",", Self::wide)),
-            b'/' => self.tagged("loop", |p| p.after(b"/", Self::name)),
+            b'/' => self.tagged("loop", |p| p.after(b"/", |p| p.placed(Self::name))),
             b'?' => choice!(self, Self::union, |p| p.base(b"?", "flag")),
             b'*' => self.base(b"*", "noun"),
             b'~' => self.base(b"~", "null"),
@@ -66,16 +66,26 @@ impl Parser<'_> {
     /// A structure, after the name that `+autoname` gives it.
     pub fn self_named(&mut self) -> Option<(Noun, Noun)> {
         let spec = self.wide_spec()?;
-        Some((self.require(desugar::autoname(self.store, spec))??, spec))
+        Some((self.autoname(spec)?, spec))
+    }
+
+    /// The same, where `=spec` could as well be written `name=spec`. The name is placed at the `=`.
+    fn self_named_face(&mut self) -> Option<(Noun, Noun)> {
+        let sign = self.at - 1;
+        self.self_named().map(|(name, spec)| (self.place(sign, name), spec))
+    }
+
+    fn autoname(&mut self, spec: Noun) -> Option<Noun> {
+        self.require(desugar::autoname(self.store, spec))?.map(|name| self.store.unplaced(name))
     }
 
     /// What follows the first `=` of `=spec` or `=prefix=spec`.
     fn prefixed_or_self_named(&mut self) -> Option<(Noun, Noun)> {
         let Some((prefix, spec)) = self.attempt(|p| Some((p.name_and(b'=')?, p.wide_spec()?)))
         else {
-            return self.self_named();
+            return self.self_named_face();
         };
-        let name = self.require(desugar::autoname(self.store, spec))??;
+        let name = self.autoname(spec)?;
         Some((self.store.cord(&[self.bytes(prefix), self.bytes(name)].join(&b'-')), spec))
     }
 
@@ -86,9 +96,9 @@ impl Parser<'_> {
         let named = |(name, spec)| store.noun(("name", name, typed(spec)));
         choice!(
             self,
-            |p| p.after(b"=", Self::self_named).map(named),
+            |p| p.after(b"=", Self::self_named_face).map(named),
             |p| {
-                let name = p.term()?;
+                let name = p.face()?;
                 let spec = p.attempt(|p| {
                     p.byte_if(|byte| byte == b'/' || byte == b'=').and_then(|_| p.wide_spec())
                 });

@@ -47,6 +47,8 @@ struct Call {
 pub struct Tree<'a> {
     pub store: &'a Store,
     pub dialect: Dialect,
+    /// Whether names are placed.
+    pub places: bool,
     /// A failure that no other choice can make up for.
     fatal: Option<Failure>,
     depth: usize,
@@ -60,7 +62,16 @@ pub struct Tree<'a> {
 impl<'a> Parser<'a> {
     pub fn start(store: &'a Store, text: &'a [u8], dialect: Dialect) -> Parser<'a> {
         let results = FxHashMap::default();
-        let tree = Tree { store, dialect, fatal: None, depth: 0, steps: 0, results, unseen: 0 };
+        let tree = Tree {
+            store,
+            dialect,
+            places: false,
+            fatal: None,
+            depth: 0,
+            steps: 0,
+            results,
+            unseen: 0,
+        };
         Scanner::new(text, tree)
     }
 
@@ -81,7 +92,7 @@ impl<'a> Parser<'a> {
         rule: impl FnOnce(&mut Parser) -> Option<T>,
     ) -> std::result::Result<T, Position> {
         let mut inner = Parser::start(self.store, text, self.dialect);
-        (inner.lines.origin, inner.depth) = (origin, self.depth);
+        (inner.lines.origin, inner.depth, inner.places) = (origin, self.depth, self.places);
         let product = rule(&mut inner).filter(|_| inner.rest().is_empty());
         self.fatal = self.fatal.take().or(inner.fatal.take());
         product.ok_or_else(|| inner.reach())
@@ -145,6 +156,29 @@ impl<'a> Parser<'a> {
     #[inline]
     pub fn name(&mut self) -> Option<Noun> {
         if self.eat(b'$') { Some(Noun::ZERO) } else { self.term() }
+    }
+
+    /// The name that `rule` gives, for binding or looking up.
+    #[inline(always)]
+    pub fn placed(&mut self, rule: impl FnOnce(&mut Self) -> Option<Noun>) -> Option<Noun> {
+        let start = self.at;
+        rule(self).map(|name| self.place(start, name))
+    }
+
+    /// `name`, as written at `offset`. `$` is never placed.
+    #[inline(always)]
+    pub fn place(&self, offset: usize, name: Noun) -> Noun {
+        if !self.places || name == Noun::ZERO {
+            return name;
+        }
+        let Position { line, column } = self.lines.position(offset);
+        self.store.place(self.dialect.path, (line as u64, column as u64), name)
+    }
+
+    /// A term that is being bound.
+    #[inline]
+    pub fn face(&mut self) -> Option<Noun> {
+        self.placed(Self::term)
     }
 
     /// `rule`, in another dialect.

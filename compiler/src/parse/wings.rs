@@ -22,10 +22,10 @@ impl Parser<'_> {
     #[inline]
     fn limb(&mut self) -> Option<Noun> {
         match self.peek() {
-            b'a'..=b'z' | b'$' => self.name(),
+            b'a'..=b'z' | b'$' => self.placed(Self::name),
             b',' => self.after(b",", |p| p.make((false, (), ()))),
             b'^' => {
-                let (skips, name) = (self.count(b'^') as u64, self.name()?);
+                let (skips, name) = (self.count(b'^') as u64, self.placed(Self::name)?);
                 self.make((false, skips, Some(name)))
             }
             _ => self.axis().and_then(|axis| self.make((true, &axis))),

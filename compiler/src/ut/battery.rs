@@ -281,7 +281,12 @@ impl Ut<'_> {
                     Some((_, None)) => return crash("unexpected-arm"),
                     Some((ty, Some(example))) => self.play(ty, example)?,
                 };
-                self.hemp(unfinished, core.polarity, goal, hoon)
+                let formula = self.hemp(unfinished, core.polarity, goal, hoon);
+                if self.observer.is_some() {
+                    self.observed_arm(unfinished, hoon, formula)
+                } else {
+                    formula
+                }
             })
         })?;
         Ok((

@@ -6,8 +6,9 @@ use smallvec::{SmallVec, smallvec};
 use super::battery::Coil;
 use super::fire::{Feet, Foot};
 use super::structure::Access;
-use super::{Seen, Typed, Ut, crash};
+use super::{Binder, Seen, Typed, Ut, crash};
 use crate::axis::{HEAD, ROOT, Steps};
+use crate::placed::PLACE;
 use crate::ty::{NOUN, Type, VOID};
 use crate::{Problem, Result, desugar};
 
@@ -38,6 +39,8 @@ struct Search<'a> {
     access: Access,
     /// With no name, any part will do.
     name: Option<Noun>,
+    /// The same with its place, if it has one and an observer wants to know what it finds.
+    watched: Option<Noun>,
     /// `lon`, as it was at the start.
     vein: &'a [Option<Noun>],
     /// `axe`
@@ -114,7 +117,7 @@ impl Ut<'_> {
             ),
         };
         let (skip, name) = match store.cell(limb) {
-            None => (0, Some(limb)),
+            None | Some((PLACE, _)) => (0, Some(limb)),
             Some((Noun::YES, axis)) => {
                 vein.push(Some(axis));
                 return Ok(Found::Port(Port::Leg(vein, self.peek(ty, access, axis)?)));
@@ -124,18 +127,60 @@ impl Ut<'_> {
                 (skip.as_direct().ok_or(Problem::Malformed)?, store.tail(name))
             }
         };
-        self.seek(
-            &mut Search { access, name, vein: &vein, steps: Steps::new(), tunes: 0 },
-            ty,
-            skip,
-            Seen::NONE,
-        )
+        let mut search =
+            Search { access, name, watched: None, vein: &vein, steps: Steps::new(), tunes: 0 };
+        match name {
+            Some(placed) if placed.is_cell() => self.seek_placed(&mut search, placed, ty, skip),
+            _ => self.seek(&mut search, ty, skip, Seen::NONE),
+        }
+    }
+
+    #[cold]
+    fn seek_placed(
+        &mut self,
+        search: &mut Search,
+        placed: Noun,
+        ty: Noun,
+        skip: u64,
+    ) -> Result<Found> {
+        search.name = Some(self.store.unplaced(placed));
+        let Some(sighting) = self.sight(placed) else {
+            return self.seek(search, ty, skip, Seen::NONE);
+        };
+        sighting.subject.get_or_insert(ty);
+        search.watched = Some(placed);
+        let found = self.seek(search, ty, skip, Seen::NONE)?;
+        match &found {
+            Found::Port(Port::Leg(_, ty) | Port::Synthetic((ty, _))) => self.typed(placed, *ty),
+            Found::Port(Port::Arm(_, _, feet)) => {
+                self.typed(placed, self.store.noun(Type::Hold(feet[0].core, feet[0].hoon)));
+            }
+            Found::Missing(_) | Found::Void => {}
+        }
+        Ok(found)
+    }
+
+    /// Tells an observer what the search has come to.
+    #[inline(always)]
+    fn report(&mut self, search: &Search, binder: impl FnOnce(&Self) -> Binder) {
+        if let Some(placed) = search.watched {
+            self.resolved(placed, binder(self));
+        }
     }
 
     fn seek(&mut self, search: &mut Search, ty: Noun, skip: u64, holds: Seen) -> Result<Found> {
         let store = self.store;
         match (self.view(ty)?, search.name) {
             (Type::Bare(VOID), _) => Ok(Found::Void),
+            (Type::Hint(hint, face), Some(name))
+                if search.watched.is_some()
+                    && skip == 0
+                    && let Some([placed, found, inner]) = self.placed_face(hint, face)
+                    && found == name =>
+            {
+                self.report(search, |_| Binder::Placed(placed));
+                Ok(self.here(search, inner, skip))
+            }
             (Type::Hint(_, inner), _) => self.seek(search, inner, skip, holds),
             (Type::Hold(..), _) => {
                 let found = holds.visit(ty, |holds| {
@@ -147,6 +192,9 @@ impl Ut<'_> {
             (Type::Face(_, inner), None) => Ok(self.here(search, inner, skip)),
             (_, None) => Ok(self.here(search, ty, skip)),
             (Type::Face(face, inner), Some(name)) if face == name => {
+                if skip == 0 {
+                    self.report(search, |_| Binder::Face);
+                }
                 Ok(self.here(search, inner, skip))
             }
             (Type::Face(tune, inner), Some(name)) if tune.is_cell() => {
@@ -167,6 +215,7 @@ impl Ut<'_> {
                     (None, _) => skip,
                     (Some(_), 1..) => skip - 1,
                     (Some(arm), 0) => {
+                        self.report(search, |ut| ut.arm_binder(coil.chapters, arm.hoon));
                         let feet =
                             smallvec![Foot { core: ty, polarity: coil.polarity, hoon: arm.hoon }];
                         return Ok(Found::Port(Port::Arm(
@@ -277,11 +326,13 @@ impl Ut<'_> {
     ) -> Result<Found> {
         let (store, [ty, tune, inner]) = (self.store, face);
         let [aliases, mut namespaces] = store.parts(tune)?;
-        match store.get(aliases, name).map(|alias| store.tail(alias)) {
+        let unit = store.get(aliases, name);
+        match unit.map(|unit| store.tail(unit)) {
             None => {}
             Some(None) => (skip, namespaces) = (skip + 1, Noun::ZERO),
             Some(Some(_)) if skip > 0 => skip -= 1,
             Some(Some(alias)) => {
+                self.report(search, |ut| ut.alias_binder(unit.unwrap_or_default()));
                 return self.follow_alias(search, ty, name, alias).map(Found::Port);
             }
         }

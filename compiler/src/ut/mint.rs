@@ -56,7 +56,7 @@ impl Ut<'_> {
             // These check their own product against the goal, or have no need to.
             Hoon::Cnts(wing, changes) => return self.mint_changes(subject, goal, wing, changes),
             Hoon::Hand(ty, formula) => return Ok((ty, formula)),
-            Hoon::Tune(tool) => return Ok((store.face_type(tool, subject), store.slot_of(ROOT))),
+            Hoon::Tune(tool) => return Ok((self.face(tool, subject), store.slot_of(ROOT))),
             Hoon::Ktsg(body) => return self.blow(subject, goal, body),
             Hoon::Sgzp(_, body) => return self.compile(subject, goal, body),
             Hoon::Tscm(namespace, body) => {

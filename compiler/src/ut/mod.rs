@@ -12,6 +12,7 @@ mod mint;
 mod mull;
 mod narrow;
 mod nest;
+mod observe;
 mod play;
 mod redo;
 mod skin;
@@ -24,6 +25,8 @@ pub(crate) use self::battery::Coil;
 pub(crate) use self::memo::Cache;
 use self::memo::Caches;
 pub use self::memo::SWITCHES;
+use self::observe::Observer;
+pub(crate) use self::observe::{Binder, Sighting};
 use crate::jets::Bridge;
 use crate::musk::Musk;
 use crate::ty::Type;
@@ -44,6 +47,8 @@ pub struct Ut<'a> {
     lazy_gate: battery::Template,
     /// The aliases being resolved, each with its subject.
     aliases: Vec<(Noun, Noun)>,
+    /// Only a check for an editor has one.
+    observer: Option<Observer>,
     /// `?`, `@` and `^`
     flag: Noun,
     any_atom: Noun,
@@ -118,6 +123,7 @@ impl<'a> Ut<'a> {
             caches,
             lazy_gate,
             aliases: Vec::new(),
+            observer: None,
             flag: store
                 .fork_type(&[true, false].map(|truth| store.noun(("atom", "f", Some(truth))))),
             any_atom: store.noun(("atom", "", ())),

@@ -43,7 +43,7 @@ impl Ut<'_> {
             Hoon::Cnts(wing, changes) => return self.mull_changes(subjects, goal, wing, changes),
             Hoon::Hand(ty, _) => return Ok(same(ty)),
             Hoon::Tune(tool) => {
-                return Ok((store.face_type(tool, subject), store.face_type(tool, formal)));
+                return Ok((self.face(tool, subject), self.face(tool, formal)));
             }
             Hoon::Ktsg(body) | Hoon::Sgzp(_, body) | Hoon::Sggr(_, body) => {
                 return self.compare(subjects, goal, body);

@@ -48,7 +48,7 @@ impl Ut<'_> {
             Hoon::Dtls(_) => self.any_atom,
             Hoon::Rock(aura, noun) => self.constant_type(aura, noun)?,
             Hoon::Sand(aura, noun) => self.literal_type(aura, noun)?,
-            Hoon::Tune(tool) => store.face_type(tool, subject),
+            Hoon::Tune(tool) => self.face(tool, subject),
             Hoon::Dttr(..) | Hoon::Zpts(_) => NOUN,
             Hoon::Dtts(..) | Hoon::Dtwt(_) | Hoon::Fits(..) | Hoon::Wthx(..) => self.flag,
             Hoon::Hand(ty, _) => ty,

@@ -35,7 +35,9 @@ impl Ut<'_> {
         let store = self.store;
         store.check()?;
         Ok(match store.view(skin)? {
-            Skin::Term(name) => Pattern::Spec(store.noun(("like", [name], ())), self.any_skin()),
+            Skin::Term(_) | Skin::Placed(..) => {
+                Pattern::Spec(store.noun(("like", [skin], ())), self.any_skin())
+            }
             Skin::Base(NOUN) => Pattern::Any,
             Skin::Base(VOID) => Pattern::Nothing,
             Skin::Base(CELL) => Pattern::Cell(self.any_skin(), self.any_skin()),
@@ -147,7 +149,9 @@ impl Ut<'_> {
             (Pattern::Help(help, inner), true) => {
                 store.hint_type(store.noun((subject, "help", help)), narrow(self, ty, inner)?)
             }
-            (Pattern::Name(name, inner), true) => store.face_type(name, narrow(self, ty, inner)?),
+            (Pattern::Name(name, inner), true) => {
+                narrow(self, ty, inner).map(|ty| self.face(name, ty))?
+            }
             (Pattern::Help(_, inner) | Pattern::Name(_, inner), false) => narrow(self, ty, inner)?,
             (Pattern::Over(wing, inner), _) => {
                 let subject = self.afresh(|ut| ut.play(subject, store.noun(("wing", wing))))?;
