@@ -149,7 +149,8 @@ impl Compiler<'_> {
         Ok(Program::from_jam(path, artifacts.swap_remove(0).jam))
     }
 
-    fn builder(&self) -> Builder<'_> {
+    /// The build driver under these settings, for a tool that drives it itself.
+    pub fn builder(&self) -> Builder<'_> {
         let Compiler { cache, threads, debug, .. } = *self;
         Builder { host: self, cache, threads, debug, disabled: &self.settings.disabled }
     }

@@ -6,6 +6,8 @@
 mod built_in;
 #[path = "../common/corpus.rs"]
 mod corpus;
+#[path = "../common/editor.rs"]
+mod editor;
 #[path = "../common/formulas.rs"]
 #[allow(dead_code)]
 mod formulas;
@@ -17,6 +19,7 @@ mod builtin;
 mod compiler;
 mod jets;
 mod kernels;
+mod lsp;
 mod mink;
 mod parser;
 mod prelude;

@@ -54,6 +54,8 @@ pub enum Command {
     Bench(Bench),
     /// Sample a run or a poke, and say which arms and lines the time went to
     Profile(Profile),
+    /// Serve an editor, over standard input and output
+    Lsp(Lsp),
 }
 
 #[derive(Args)]
@@ -261,6 +263,26 @@ pub struct Serve {
     pub timer_cause: String,
     #[command(flatten)]
     pub compiling: Compiling,
+}
+
+#[derive(Args)]
+pub struct Lsp {
+    /// The tree that the files inside it import from [default: found for each file]
+    pub dir: Option<PathBuf>,
+    /// Give up on a file that takes longer than this to compile
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = time)]
+    pub check_timeout: Duration,
+    /// Use the built-in toolchain, even if there is a checkout
+    #[arg(long, conflicts_with = "nockchain")]
+    pub built_in: bool,
+    /// Compile this file as the standard library
+    #[arg(long, value_name = "FILE")]
+    pub prelude: Option<PathBuf>,
+    /// Ignored; some editors add it
+    #[arg(long)]
+    pub stdio: bool,
+    #[command(flatten)]
+    pub cache: CachePlace,
 }
 
 #[derive(Args)]

@@ -195,7 +195,7 @@ fn make_rule(output: &Path, inputs: impl Iterator<Item = PathBuf>) -> String {
     format!("{}: \\\n  {}\n{empty_rules}", escape(output), inputs.join(" \\\n  "))
 }
 
-fn open_cache(session: &Session, flags: &args::CachePlace) -> Option<Cache> {
+pub fn open_cache(session: &Session, flags: &args::CachePlace) -> Option<Cache> {
     let usual = || Some(dirs::cache_dir()?.join("fletch"));
     let named = flags.cache_dir.as_ref().filter(|name| !name.is_empty()).map(PathBuf::from);
     let cache = Cache::new(named.or_else(usual)?, flags.cache_size);

@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod build;
 mod commands;
+mod lsp;
 mod output;
 mod poke;
 mod profile;
@@ -52,6 +53,7 @@ fn main() {
                 Profiled::Poke(args) => poke::poke(&session, &args),
             })
         }
+        Command::Lsp(args) => lsp::lsp(&session, &args),
         Command::Bench(args) => bench::bench(&mut session, &args).map(|()| 0),
     };
     // Exiting from here skips tearing the VM down, which the system does faster.
