@@ -2,6 +2,7 @@
 
 mod building;
 mod caching;
+mod data_dirs;
 mod hoonc;
 mod kernels;
 mod limits;
@@ -26,6 +27,7 @@ const ENGINES: [&str; 3] = ["reference", "bytecode", "jit"];
 const DECREMENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/decrement.nock");
 const RANGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/range.nock");
 const COUNTER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/counter.nock");
+const SERVANT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/common/servant.hoon");
 const PUPPET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/commands/puppet.nock");
 
 /// A formula that loops for ever in constant space.

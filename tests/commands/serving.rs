@@ -5,9 +5,8 @@ use std::io::{BufRead, BufReader, Read};
 use fletch::Value;
 
 use crate::server::Server;
-use crate::{Ran, Scratch, jam};
+use crate::{Ran, SERVANT, Scratch, jam};
 
-const SERVANT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/common/servant.hoon");
 const WEB_COUNTER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/web-counter.hoon");
 
 fn serve(dir: &Scratch, flags: &[&str]) -> Server {

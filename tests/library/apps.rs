@@ -129,3 +129,17 @@ fn a_machine_keeps_nothing_from_call_to_call() {
     let endless = value("[8 [1 9 2 0 1] 9 2 0 1]");
     assert_eq!(fault(machine.evaluate(&Value::NULL, &endless)), Fault::Interrupted);
 }
+
+#[test]
+fn a_data_directory_has_one_app_at_a_time_and_keeps_an_upgrade() {
+    let dir = tempfile::tempdir().unwrap();
+    let start = |path| App::builder(kernel(path)).data_dir(dir.path()).start();
+    let app = start("examples/counter.hoon").unwrap();
+    let pokes: Vec<_> = (0..5000).map(|_| app.start_poke("sys", "inc")).collect();
+    assert!(pokes.into_iter().all(|poke| poke.wait().is_ok()));
+    assert!(start("examples/counter.hoon").is_err());
+    app.upgrade(kernel("examples/web-counter.hoon")).unwrap();
+    app.poke("http/req", value("[%req 1 '/increment' 'POST' ~ ~]")).unwrap();
+    drop(app);
+    assert_eq!(count(&start("examples/web-counter.hoon").unwrap()), 5001);
+}

@@ -1,0 +1,132 @@
+//! `--data-dir`, for `poke`, `peek` and `serve`.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Command;
+
+use crate::server::Server;
+use crate::{COUNTER, LOOP, PUPPET, SERVANT, Scratch};
+
+fn with_data<'a>(args: &[&'a str]) -> Vec<&'a str> {
+    [args, &["--data-dir", "data"]].concat()
+}
+
+fn count(dir: &Scratch) -> u64 {
+    let ran = dir.fletch(&with_data(&["peek", COUNTER, "/count"]));
+    let answer: fletch::Value = ran.out.parse().expect(&ran.log);
+    answer.to::<((), (), u64)>().unwrap().2
+}
+
+#[test]
+fn state_lasts_from_command_to_command() {
+    let dir = Scratch::new();
+    dir.fletch(&with_data(&["poke", COUNTER, "%inc"])).gives("[[%count 1] ~]");
+    let ran = dir.feed(&with_data(&["poke", COUNTER, "-"]), "%inc\n%stop\n%inc\n");
+    ran.ends(0, &["[[%count 2] ~]", "[[%exit 0] ~]"]);
+    let ran = dir.feed(&with_data(&["poke", COUNTER, "-"]), "%inc\n[\n%inc\n");
+    ran.ends(1, &["[[%count 3] ~]"]);
+    assert_eq!(count(&dir), 3);
+}
+
+#[test]
+fn a_lone_line_is_answered_at_once_and_its_answer_survives_a_kill() {
+    let dir = Scratch::new();
+    let mut poke = dir.spawn(&with_data(&["poke", COUNTER, "-"]));
+    let mut lines = BufReader::new(poke.stdout.take().unwrap()).lines();
+    for (input, count) in ["%inc\n", "%inc\n\n:: a comment\n", "%inc\n%in", "c\n"].iter().zip(1..) {
+        poke.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
+        assert!(lines.next().unwrap().unwrap().ends_with(&format!(" {count}] 0]")));
+    }
+    dir.fletch(&with_data(&["peek", COUNTER, "/count"])).fails("in use");
+    poke.kill().and_then(|()| poke.wait()).unwrap();
+    assert_eq!(count(&dir), 4);
+}
+
+#[test]
+fn what_a_stream_has_printed_survives_a_kill() {
+    let dir = Scratch::new();
+    let mut poke = dir.spawn(&with_data(&["poke", COUNTER, "-"]));
+    let mut input = poke.stdin.take().unwrap();
+    std::thread::spawn(move || while input.write_all(&b"%inc\n".repeat(999)).is_ok() {});
+    let mut lines = BufReader::new(poke.stdout.take().unwrap()).lines();
+    lines.nth(19_999).unwrap().unwrap();
+    poke.kill().and_then(|()| poke.wait()).unwrap();
+    assert!(count(&dir) >= 20_000 + lines.count() as u64);
+}
+
+#[test]
+fn sharing_syncs_changes_nothing_that_is_printed() {
+    let input = "[0 12]\n[1 [%file %write 'a' 1] ~]\n[0 12]\n[0 0]\n[1 [%exit 5] ~]\n[0 12]\n";
+    let poke = ["poke", PUPPET, "-"];
+    let apart = [&poke[..], &["--disable", "shared-syncs"]].concat();
+    let runs = [poke.to_vec(), with_data(&poke), with_data(&apart)];
+    let [in_memory, shared, apart] = runs.map(|args| Scratch::new().feed(&args, input));
+    assert_eq!((in_memory.status, in_memory.out.lines().count()), (5, 6));
+    for ran in [shared, apart] {
+        assert_eq!((ran.status, &ran.out, &ran.log), (5, &in_memory.out, &in_memory.log));
+    }
+}
+
+#[test]
+fn a_timeout_keeps_the_events_before_it() {
+    let dir = Scratch::new();
+    let args = with_data(&["poke", PUPPET, "-", "--timeout", "2s"]);
+    dir.feed(&args, &format!("[0 12]\n{LOOP}\n")).ends(1, &["1"]);
+    dir.fletch(&with_data(&["poke", PUPPET, "[0 12]"])).gives("2");
+}
+
+#[test]
+fn a_server_keeps_what_it_answered_however_it_ends() {
+    let dir = Scratch::new();
+    for (signal, status, before) in
+        [("KILL", None, "0"), ("TERM", Some(0), "20"), ("INT", Some(0), "40")]
+    {
+        let mut server = Server::start(&mut dir.command(&with_data(&["serve", SERVANT])));
+        assert_eq!(server.get("/count").text(), (200, before));
+        let mut clients = [(); 20].map(|()| server.connect());
+        clients.iter_mut().for_each(|client| _ = client.send("POST", "/inc", b""));
+        assert!(clients.iter_mut().all(|client| client.receive().status == 200));
+        clients[0].send("GET", "/loop", b"");
+        server.logs("looping");
+        assert_eq!(server.signal(signal), status);
+    }
+    dir.fletch(&with_data(&["peek", SERVANT, "/count"])).gives("[~ ~ 60]");
+}
+
+/// `args`, where writes past the first 8 KiB of a file fail: a few syncs fit in the log.
+fn on_a_failing_disk(dir: &Scratch, args: &[&str]) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args([
+        "-c",
+        "trap '' XFSZ; ulimit -f 16; exec \"$@\"",
+        "sh",
+        env!("CARGO_BIN_EXE_fletch"),
+    ]);
+    shell.args(with_data(args)).current_dir(dir.path(""));
+    shell
+}
+
+#[test]
+fn poke_prints_nothing_that_is_not_durable() {
+    let dir = Scratch::new();
+    assert_eq!(count(&dir), 0);
+    let output = on_a_failing_disk(&dir, &["poke", COUNTER]).args(["%inc"; 40]).output().unwrap();
+    let printed = output.stdout.lines().count() as u64;
+    assert!(output.status.code() == Some(1) && (1..40).contains(&printed), "{output:?}");
+    assert_eq!(count(&dir), printed);
+}
+
+#[test]
+fn serve_answers_nothing_that_is_not_durable() {
+    let dir = Scratch::new();
+    dir.fletch(&["build", SERVANT]).ends(0, &[]);
+    let peek = || dir.fletch(&with_data(&["peek", "out.jam", "/count"]));
+    peek().gives("[~ ~ 0]");
+    let mut server = Server::start(&mut on_a_failing_disk(&dir, &["serve", "out.jam"]));
+    let mut client = server.connect();
+    let statuses = (0..40).map(|_| client.ask("POST", "/inc", b"").status);
+    let (answered, refusal) = statuses.enumerate().find(|(_, status)| *status != 200).unwrap();
+    assert!(answered > 0 && refusal == 503);
+    server.logs("File too large");
+    assert_eq!(server.child.wait().unwrap().code(), Some(1));
+    peek().gives(&format!("[~ ~ {answered}]"));
+}
