@@ -13,10 +13,13 @@ mod editor;
 mod formulas;
 #[path = "../common/jets/mod.rs"]
 mod jet_checks;
+#[path = "../common/server.rs"]
+mod server;
 
 mod builds;
 mod builtin;
 mod compiler;
+mod hosting;
 mod jets;
 mod kernels;
 mod lsp;
