@@ -51,3 +51,7 @@ pub mod storage {
         Damage, Disk, Error as StorageError, FORMAT, Info, Options, Store, SystemDisk,
     };
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/kernels.md")]
+struct KernelsManual;
