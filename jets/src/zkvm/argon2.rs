@@ -12,7 +12,7 @@ use rayon::ThreadPoolBuilder;
 
 use super::tuning;
 use crate::hashes::padded;
-use crate::limits::{afford, interruptibly};
+use crate::limits::interruptibly;
 use crate::operands::{direct, pair, words};
 
 pub static FAMILY: Family = family!("argon2",
@@ -48,20 +48,22 @@ fn argon2(vm: &mut Vm, [message, salt, settings]: [Noun; 3]) -> JetResult {
     params.m_cost(number(blocks)?).t_cost(number(passes)?).p_cost(lanes).data(extra);
     let params = params.output_len(len).build().map_err(|_| Decline)?;
     let (message, salt, key) = (bytes(heap, message)?, bytes(heap, salt)?, bytes(heap, key)?);
-    afford(heap, (params.block_count() * Block::SIZE + len) as u64, 1)?;
 
     // A pool of its own keeps a hash that was abandoned from holding up other jets.
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let threads = if tuning(vm).threads { cores.min(lanes as usize) } else { 1 };
     let pool = ThreadPoolBuilder::new().num_threads(threads).build().map_err(|_| OutOfMemory)?;
+    let memory = (params.block_count() * Block::SIZE + len) as u64;
+    heap.budget().charge(memory)?;
     let hash = interruptibly(heap, move || {
         let mut hash = vec![0; len];
         let argon2 = Argon2::new_with_secret(&key, algorithm, version, params)?;
         pool.install(|| argon2.hash_password_into(&message, &salt, &mut hash))?;
         hash.reverse();
         Ok(hash)
-    })?;
-    match hash {
+    });
+    heap.budget().refund(memory);
+    match hash? {
         Ok(hash) => Ok(heap.atom_from_bytes(&hash)?),
         Err(argon2::Error::OutOfMemory) => Err(OutOfMemory.into()),
         Err(_) => Err(Decline),

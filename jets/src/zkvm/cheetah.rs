@@ -88,8 +88,12 @@ fn signed(heap: &Heap, parts: [Noun; 4], read: ScalarReader) -> Result<Signed, R
 /// The Hoon's division is wrong for rare divisors. Outside the subgroup, points that meet one are
 /// easily made, so those points are left to it.
 fn scale(heap: &Heap, [scalar, base]: [Noun; 2]) -> JetResult {
-    let scalar = Some(words(heap, scalar)?).filter(|words| words.len() <= LONGEST_SCALAR);
-    point_noun(heap, in_subgroup(point(heap, base)?)?.times(&scalar.ok_or(Decline)?))
+    let (scalar, base) = (words(heap, scalar)?, in_subgroup(point(heap, base)?)?);
+    if scalar.len() > LONGEST_SCALAR {
+        return Err(Decline);
+    }
+    // `+in-g` asks what has just been worked out.
+    point_noun(heap, if *scalar == cheetah::ORDER { None } else { base.times(&scalar) })
 }
 
 fn in_subgroup(point: Point) -> Result<Point, Refusal> {

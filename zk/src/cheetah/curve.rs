@@ -8,7 +8,7 @@ use super::Sextic;
 use crate::Belt;
 
 /// The prime order of the generator, least significant word first.
-pub(super) const ORDER: [u64; 4] =
+pub const ORDER: [u64; 4] =
     [0xd443_623e_aed4_accf, 0x327a_a723_3015_7722, 0x563f_bf0f_990a_37b5, 0x7af2_599b_3b3f_22d0];
 
 const CONSTANT_TERM: Sextic = Sextic::wrapping([395, 1, 0, 0, 0, 0]);

@@ -4,6 +4,6 @@ mod curve;
 mod schnorr;
 mod sextic;
 
-pub use curve::Point;
+pub use curve::{ORDER, Point};
 pub use schnorr::{Signature, Signed, all_valid, sign};
 pub use sextic::Sextic;
