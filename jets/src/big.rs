@@ -1,11 +1,15 @@
 //! Arithmetic on atoms too long for schoolbook methods, by way of `ibig`.
 
-use fletch_noun::{Heap, Noun};
-use fletch_vm::{JetResult, Refusal};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use fletch_noun::{Heap, Noun, OutOfMemory};
+use fletch_vm::{JetResult, Refusal, check_interrupt};
 use ibig::UBig;
 use ibig::ops::DivRem;
 
-use crate::limits::{afford, interruptibly};
+use crate::limits::afford;
 
 /// A bound on the memory that an operation takes, as a multiple of its operands' size.
 pub const WORKING_SPACE: u64 = 10;
@@ -13,7 +17,10 @@ pub const WORKING_SPACE: u64 = 10;
 /// An operation on fewer bytes than this is over within a fraction of a second.
 const QUICK_BYTES: usize = 256 << 10;
 
-/// Runs `work` on `inputs`, within the memory limit. `ibig` cannot be stopped, and may take minutes.
+/// Runs `work` on `inputs`, within the memory limit.
+///
+/// `ibig` cannot be stopped, and may take minutes. So long work goes to another thread, which an
+/// interrupt abandons.
 fn compute<const N: usize, T: Send + 'static>(
     heap: &Heap,
     inputs: [&[u8]; N],
@@ -24,8 +31,17 @@ fn compute<const N: usize, T: Send + 'static>(
     if bytes < QUICK_BYTES {
         return Ok(work(inputs));
     }
-    let inputs = inputs.map(<[u8]>::to_vec);
-    interruptibly(heap, move || work(inputs.each_ref().map(Vec::as_slice)))
+    let (inputs, (sender, receiver)) = (inputs.map(<[u8]>::to_vec), mpsc::channel());
+    thread::Builder::new()
+        .spawn(move || sender.send(work(inputs.each_ref().map(Vec::as_slice))).is_ok())
+        .map_err(|_| OutOfMemory)?;
+    loop {
+        check_interrupt(heap)?;
+        match receiver.recv_timeout(Duration::from_millis(10)) {
+            Err(RecvTimeoutError::Timeout) => {}
+            result => return Ok(result.expect("the arithmetic does not panic")),
+        }
+    }
 }
 
 fn atom(heap: &Heap, value: &UBig) -> JetResult {

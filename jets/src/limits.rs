@@ -1,13 +1,9 @@
-//! Bounds on the memory and time that one call of a jet may take.
+//! Bounds on the memory that one call of a jet may take.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
-use std::time::Duration;
 
 use fletch_noun::layout::CELL_BYTES;
 use fletch_noun::{Heap, OutOfMemory};
-use fletch_vm::{Refusal, check_interrupt};
 use smallvec::SmallVec;
 
 /// Fails if there is no room outside the heap for `count` things of `size` bytes.
@@ -20,22 +16,6 @@ pub fn afford(heap: &Heap, count: u64, size: u64) -> Result<(), OutOfMemory> {
 #[inline]
 pub fn afford_cells(heap: &Heap, count: u64) -> Result<(), OutOfMemory> {
     (count.saturating_mul(CELL_BYTES) <= heap.budget().limit()).then_some(()).ok_or(OutOfMemory)
-}
-
-/// Runs `work` that cannot be stopped on another thread, which an interrupt abandons.
-pub fn interruptibly<T: Send + 'static>(
-    heap: &Heap,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Refusal> {
-    let (sender, receiver) = mpsc::channel();
-    thread::Builder::new().spawn(move || sender.send(work()).is_ok()).map_err(|_| OutOfMemory)?;
-    loop {
-        check_interrupt(heap)?;
-        match receiver.recv_timeout(Duration::from_millis(10)) {
-            Err(RecvTimeoutError::Timeout) => {}
-            result => return Ok(result.expect("the work does not panic")),
-        }
-    }
 }
 
 /// A working vector that starts on the native stack and grows only within the memory limit.

@@ -1,5 +1,6 @@
 //! The mathematics of Nockchain's zkVM. It knows nothing of nouns.
 
+pub mod argon2;
 mod belt;
 pub mod cheetah;
 pub mod constraints;

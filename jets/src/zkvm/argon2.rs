@@ -1,18 +1,15 @@
 //! Argon2, which stretches a wallet's entropy. No other arm of `zose` that a kernel calls has a
 //! registered parent; its HMAC and PBKDF2 spend their time in the SHA jets.
 
-use std::num::NonZero;
-use std::thread;
-
-use argon2::{Algorithm, Argon2, AssociatedData, Block, ParamsBuilder, Version};
 use fletch_noun::{Heap, Noun, OutOfMemory};
 use fletch_vm::Refusal::{self, Decline};
-use fletch_vm::{Family, JetResult, Vm};
-use rayon::ThreadPoolBuilder;
+use fletch_vm::{Family, JetResult, Vm, check_interrupt};
+use fletch_zk::argon2::{Argon2, Variant};
+use memmap2::MmapMut;
 
 use super::tuning;
 use crate::hashes::padded;
-use crate::limits::interruptibly;
+use crate::limits::Scratch;
 use crate::operands::{direct, pair, words};
 
 pub static FAMILY: Family = family!("argon2",
@@ -21,51 +18,58 @@ pub static FAMILY: Family = family!("argon2",
     }
 );
 
+const SHORTEST_SALT: usize = 8;
+
 /// The bytes of a `$byts`, most significant first.
-fn bytes(heap: &Heap, byts: Noun) -> Result<Vec<u8>, Refusal> {
+fn bytes(heap: &Heap, byts: Noun) -> Result<Scratch<u8>, Refusal> {
     let (len, data) = pair(heap, byts)?;
-    let bytes = padded(heap, words(heap, data)?.bytes(), number(len)?.into())?;
-    Ok(bytes.iter().rev().copied().collect())
+    let mut bytes = padded(heap, words(heap, data)?.bytes(), number(len)?.into())?;
+    bytes.reverse();
+    Ok(bytes)
 }
 
 fn number(atom: Noun) -> Result<u32, Refusal> {
     direct(atom)?.try_into().map_err(|_| Decline)
 }
 
-fn algorithm(kind: Noun) -> Result<Algorithm, Refusal> {
-    let kinds = [("d", Algorithm::Argon2d), ("i", Algorithm::Argon2i), ("id", Algorithm::Argon2id)];
-    kinds.iter().find(|(name, _)| Noun::term(name) == kind).map(|kind| kind.1).ok_or(Decline)
+fn variant(name: Noun) -> Result<Variant, Refusal> {
+    let variants = [("d", Variant::D), ("i", Variant::I), ("id", Variant::Id)];
+    variants.iter().find(|it| Noun::term(it.0) == name).map(|it| it.1).ok_or(Decline)
 }
 
 fn argon2(vm: &mut Vm, [message, salt, settings]: [Noun; 3]) -> JetResult {
     let heap = vm.heap();
-    let [len, kind, version, lanes, blocks, passes, key, extra] =
+    let [len, name, version, lanes, blocks, passes, key, extra] =
         heap.fields(settings).ok_or(Decline)?;
-    let (len, lanes, algorithm) = (number(len)? as usize, number(lanes)?, algorithm(kind)?);
-    let version = Version::try_from(number(version)?).map_err(|_| Decline)?;
-    let extra = AssociatedData::new(&bytes(heap, extra)?).map_err(|_| Decline)?;
-    let mut params = ParamsBuilder::new();
-    params.m_cost(number(blocks)?).t_cost(number(passes)?).p_cost(lanes).data(extra);
-    let params = params.output_len(len).build().map_err(|_| Decline)?;
-    let (message, salt, key) = (bytes(heap, message)?, bytes(heap, salt)?, bytes(heap, key)?);
-
-    // A pool of its own keeps a hash that was abandoned from holding up other jets.
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    let threads = if tuning(vm).threads { cores.min(lanes as usize) } else { 1 };
-    let pool = ThreadPoolBuilder::new().num_threads(threads).build().map_err(|_| OutOfMemory)?;
-    let memory = (params.block_count() * Block::SIZE + len) as u64;
-    heap.budget().charge(memory)?;
-    let hash = interruptibly(heap, move || {
-        let mut hash = vec![0; len];
-        let argon2 = Argon2::new_with_secret(&key, algorithm, version, params)?;
-        pool.install(|| argon2.hash_password_into(&message, &salt, &mut hash))?;
-        hash.reverse();
-        Ok(hash)
-    });
-    heap.budget().refund(memory);
-    match hash? {
-        Ok(hash) => Ok(heap.atom_from_bytes(&hash)?),
-        Err(argon2::Error::OutOfMemory) => Err(OutOfMemory.into()),
-        Err(_) => Err(Decline),
+    let argon2 = Argon2 {
+        variant: variant(name)?,
+        version: number(version)?,
+        lanes: number(lanes)?,
+        blocks: number(blocks)?,
+        passes: number(passes)?,
+        len: number(len)?,
+    };
+    let [message, salt, key, extra] = [message, salt, key, extra].map(|byts| bytes(heap, byts));
+    let inputs = [&*message?, &*salt?, &*key?, &*extra?];
+    if !argon2.is_valid() || inputs[1].len() < SHORTEST_SALT {
+        return Err(Decline);
     }
+    let charge = argon2.memory() as u64 + u64::from(argon2.len);
+    heap.budget().charge(charge)?;
+    let hash = workspace(argon2.memory()).and_then(|mut memory| {
+        Ok(argon2.hash(inputs, &mut memory, tuning(vm), || check_interrupt(heap))?)
+    });
+    heap.budget().refund(charge);
+    let mut hash = hash?;
+    hash.reverse();
+    Ok(heap.atom_from_bytes(&hash)?)
+}
+
+/// Memory that goes back to the system afterwards, with the secrets in it.
+fn workspace(bytes: usize) -> Result<MmapMut, Refusal> {
+    let memory = MmapMut::map_anon(bytes).map_err(|_| OutOfMemory)?;
+    // It is read at random, so with small pages nearly every read would miss the TLB.
+    #[cfg(target_os = "linux")]
+    memory.advise(memmap2::Advice::HugePage).ok();
+    Ok(memory)
 }

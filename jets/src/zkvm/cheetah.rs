@@ -13,6 +13,7 @@ use crate::operands::{direct, fold, words};
 
 pub static FAMILY: Family = family!("cheetah",
     [MISC "cheetah"] {
+        "f6-div" [12, 13] Pure => divide,
         "curve/affine/ch-scal" [12, 13] Pure => scale,
         "ser-a-pt" [6] Pure => serialise,
         "de-a-pt" [6] Pure => deserialise,
@@ -49,13 +50,15 @@ fn point(heap: &Heap, point: Noun) -> Result<Point, Refusal> {
     point.filter(|_| is_identity == Noun::flag(false)).ok_or(Decline)
 }
 
+fn sextic_noun(heap: &Heap, Sextic([rest @ .., last]): Sextic) -> JetResult {
+    let prepend = |tail, &belt| Ok(heap.cons(belt_noun(heap, belt)?, tail)?);
+    rest.iter().try_rfold(belt_noun(heap, last)?, prepend)
+}
+
 /// `None` is the identity.
 fn point_noun(heap: &Heap, point: Option<Point>) -> JetResult {
-    let [x, y] = point.map_or([Sextic::ZERO, Sextic::ONE], Point::coordinates).map(|it| {
-        let [high @ .., last] = it.0.map(|belt| belt_noun(heap, belt));
-        high.into_iter().try_rfold(last?, |tail, head| -> JetResult { Ok(heap.cons(head?, tail)?) })
-    });
-    Ok(heap.tuple(&[x?, y?, Noun::flag(point.is_none())])?)
+    let [x, y] = point.map_or([Sextic::ZERO, Sextic::ONE], Point::coordinates);
+    Ok(heap.tuple(&[sextic_noun(heap, x)?, sextic_noun(heap, y)?, Noun::flag(point.is_none())])?)
 }
 
 fn limb(atom: Noun) -> Result<u32, Refusal> {
@@ -85,8 +88,35 @@ fn signed(heap: &Heap, parts: [Noun; 4], read: ScalarReader) -> Result<Signed, R
     Ok(Signed { key: point(heap, key)?, message: belts(heap, message)?, signature })
 }
 
-/// The Hoon's division is wrong for rare divisors. Outside the subgroup, points that meet one are
-/// easily made, so those points are left to it.
+fn divide(heap: &Heap, [dividend, divisor]: [Noun; 2]) -> JetResult {
+    let divisor = Some(Sextic(belts(heap, divisor)?)).filter(|&divisor| is_regular(divisor));
+    let inverse = divisor.and_then(Sextic::inverse).ok_or(Decline)?;
+    sextic_noun(heap, Sextic(belts(heap, dividend)?) * inverse)
+}
+
+/// Whether Euclid's algorithm, on u^6 - 7 and `divisor`, meets only quotients of two terms. The Hoon
+/// inverts by it, and gets a wrong answer if a quotient's constant is zero.
+fn is_regular(divisor: Sextic) -> bool {
+    // Highest terms first, and scaled at will, since only zeros matter.
+    let cancel = |a: [Belt; 6], b: [Belt; 6]| {
+        std::array::from_fn(
+            |at| if at < 5 { a[at + 1] * b[0] - b[at + 1] * a[0] } else { Belt::ZERO },
+        )
+    };
+    let mut b = divisor.0;
+    b.reverse();
+    let mut half_divided =
+        std::array::from_fn(|at| if at < 5 { b[at + 1] } else { b[0] * Belt::wrapping(7) });
+    (0..5).all(|_| {
+        let has_two_terms = b[0] != Belt::ZERO && half_divided[0] != Belt::ZERO;
+        let remainder = cancel(half_divided, b);
+        (half_divided, b) = (cancel(b, remainder), remainder);
+        has_two_terms
+    })
+}
+
+/// Outside the subgroup, a point that meets an irregular divisor is easily made. So those are left
+/// to the Hoon.
 fn scale(heap: &Heap, [scalar, base]: [Noun; 2]) -> JetResult {
     let (scalar, base) = (words(heap, scalar)?, in_subgroup(point(heap, base)?)?);
     if scalar.len() > LONGEST_SCALAR {

@@ -7,6 +7,12 @@ use fletch_zk::{Belt, Tuning};
 use super::*;
 use crate::jet_checks::shapes::Maker;
 
+/// Small coefficients often make the Hoon's division go wrong.
+const SEXTIC: Shape = Made(|maker| {
+    let shape = if maker.rng.bool() { &BELT } else { &Below(3) };
+    let belts = [(); 6].map(|()| maker.make(shape));
+    maker.heap.tuple(&belts).unwrap()
+});
 const POINT: Shape = Made(|maker| {
     let secret = maker.rng.choice([1, 2, 0xfeed_f00d]).unwrap();
     public_key(maker, secret)
@@ -74,6 +80,7 @@ pub fn cases() -> Vec<Case> {
         case(path, &format!("{wing}:cheetah:zeke"), shapes, rounds)
     };
     vec![
+        curve("f6-div", &[SEXTIC, SEXTIC], 300),
         curve("curve/affine/ch-scal", &[SCALAR, POINT], 16),
         curve("ser-a-pt", &[POINT], 20),
         curve("de-a-pt", &[Either(&PACKED_POINT, &Bits(900))], 30),

@@ -54,7 +54,7 @@ impl Sextic {
     }
 
     /// The product of the other five conjugates, over the norm.
-    pub(super) fn inverse(self) -> Option<Sextic> {
+    pub fn inverse(self) -> Option<Sextic> {
         let two = self.conjugate(1) * self.conjugate(2);
         let five = two * two.conjugate(2) * self.conjugate(5);
         Some(five * (five * self).0[0].inverse()?)

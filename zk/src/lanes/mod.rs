@@ -38,6 +38,8 @@ pub trait Lanes: Copy + Send + Sync {
     fn and(self, other: Self) -> Self;
     /// The bits that are in either.
     fn or(self, other: Self) -> Self;
+    /// The bits that are in one but not the other.
+    fn xor(self, other: Self) -> Self;
     /// Shifts left by fewer than 64 bits.
     fn shl(self, bits: u32) -> Self;
     /// Shifts right by fewer than 64 bits.
@@ -63,6 +65,10 @@ pub trait Lanes: Copy + Send + Sync {
     fn float_add_product(self, a: Self, b: Self) -> Self {
         self.float_add(a.float_mul(b))
     }
+
+    /// Hints that `word` is about to be read.
+    #[inline(always)]
+    fn prefetch(_word: &u64) {}
 
     /// The low halves.
     #[inline(always)]

@@ -46,6 +46,11 @@ impl Lanes for Word {
     }
 
     #[inline(always)]
+    fn xor(self, other: Word) -> Word {
+        Word(self.0 ^ other.0)
+    }
+
+    #[inline(always)]
     fn shl(self, bits: u32) -> Word {
         Word(self.0 << bits)
     }

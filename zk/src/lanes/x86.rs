@@ -66,6 +66,12 @@ macro_rules! transfers {
             // SAFETY: the slice is as large as a vector, and any bits are words.
             unsafe { std::ptr::write_unaligned(words[..Self::WIDTH].as_mut_ptr().cast(), self.0) }
         }
+
+        #[inline(always)]
+        fn prefetch(word: &u64) {
+            // SAFETY: every x86-64 has the instruction.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(word).cast()) }
+        }
     };
 }
 
@@ -98,6 +104,7 @@ impl Lanes for Avx2 {
         fn sub(self, other: Self) -> Self { Self(_mm256_sub_epi64(self.0, other.0)) }
         fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
         fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) }
         fn shl(self, bits: u32) -> Self { Self(_mm256_sllv_epi64(self.0, Self::splat(bits.into()).0)) }
         fn shr(self, bits: u32) -> Self { Self(_mm256_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
         fn mul_halves(self, other: Self) -> Self { Self(_mm256_mul_epu32(self.0, other.0)) }
@@ -148,6 +155,7 @@ impl Lanes for Avx512 {
         fn sub(self, other: Self) -> Self { Self(_mm512_sub_epi64(self.0, other.0)) }
         fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
         fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
         fn shl(self, bits: u32) -> Self { Self(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0)) }
         fn shr(self, bits: u32) -> Self { Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
         fn mul_halves(self, other: Self) -> Self { Self(_mm512_mul_epu32(self.0, other.0)) }

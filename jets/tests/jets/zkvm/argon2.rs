@@ -1,7 +1,7 @@
 //! Argon2, against a second implementation.
 
+use ::argon2::{Variant, Version, hash_raw};
 use fletch_vm::{Body, Config, Fault, Vm};
-use other_argon2::{Variant, Version, hash_raw};
 
 use super::*;
 use crate::bench::jet;
@@ -19,21 +19,22 @@ impl Bench {
 }
 
 #[test]
-fn hashes_are_the_standards_on_any_threads() {
-    for (switches, seed) in [&[][..], &["threads"]].into_iter().cycle().zip(0..40) {
-        let mut bench = Bench::without(switches, seed / 2);
+fn hashes_are_the_standards_at_any_tuning() {
+    let tunings = [&[][..], &["threads"], &["avx512"], &["vectors"]];
+    for (switches, seed) in tunings.into_iter().cycle().zip(0..100) {
+        let mut bench = Bench::without(switches, seed / 4);
         let [message, salt, key, extra] =
-            [(0, 40), (8, 20), (0, 9), (0, 32)].map(|(least, most)| bench.byts(least, most));
+            [(0, 40), (8, 20), (0, 9), (0, 40)].map(|(least, most)| bench.byts(least, most));
         let rng = &mut bench.rng;
         let variants =
             [("d", Variant::Argon2d), ("i", Variant::Argon2i), ("id", Variant::Argon2id)];
-        let ((name, variant), lanes) = (rng.choice(variants).unwrap(), rng.u32(1..5));
-        let config = other_argon2::Config {
+        let ((name, variant), lanes) = (rng.choice(variants).unwrap(), rng.u32(1..7));
+        let config = ::argon2::Config {
             variant,
             lanes,
             version: rng.choice([Version::Version10, Version::Version13]).unwrap(),
             hash_length: rng.u32(4..140),
-            mem_cost: rng.u32(8 * lanes..70),
+            mem_cost: 8 * lanes + (rng.u32(..3000) >> rng.u32(..12)),
             time_cost: rng.u32(1..4),
             secret: &key.0,
             ad: &extra.0,

@@ -137,6 +137,24 @@ impl Bench {
 }
 
 #[test]
+fn division_undoes_multiplication() {
+    let (mut bench, mut answered) = (Bench::new(7), 0);
+    for _ in 0..1000 {
+        let [a, b]: [Element; 2] = array::from_fn(|_| array::from_fn(|_| bench.belt()));
+        let args = [times(a, b), b].map(|it| bench.word_tuple(&it));
+        if bench.try_call("f6-div", &args).is_ok() {
+            bench.check("f6-div", &args, bench.word_tuple(&a));
+            answered += 1;
+        }
+    }
+    assert!(answered > 700, "{answered}");
+    // The Hoon crashes on the first two, and is wrong about the third.
+    for divisor in ["[0 0 0 0 0 0]", "[1 2 3 4 5 0xffff.ffff.0000.0001]", "[1 2 3 4 0 6]", "1"] {
+        bench.expect("f6-div", &["[1 0 0 0 0 0]", divisor], "declines");
+    }
+}
+
+#[test]
 fn multiples_are_repeated_sums() {
     let mut bench = Bench::new(2);
     let edges = [ubig!(0), ubig!(1), ubig!(16), order() - 1u8, order(), order() + 1u8];
