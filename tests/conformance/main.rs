@@ -8,6 +8,8 @@ mod built_in;
 mod corpus;
 #[path = "../common/editor.rs"]
 mod editor;
+#[path = "../../examples/fakenet/mod.rs"]
+mod fakenet;
 #[path = "../common/formulas.rs"]
 #[allow(dead_code)]
 mod formulas;
@@ -23,11 +25,13 @@ mod hosting;
 mod jets;
 mod kernels;
 mod lsp;
+mod mining;
 mod mink;
 mod parser;
 mod prelude;
 mod probes;
 mod proofs;
 mod roswell;
+mod wallet;
 mod workloads;
 mod zkvm;
