@@ -68,6 +68,8 @@ fn check(imports: &str, cases: &[Case]) {
 #[test]
 fn every_jet_has_a_case() {
     let jets = ZKVM.iter().flat_map(|family| family.jets).map(|jet| jet.path);
+    // It differs from its Hoon by design, and has a test of its own.
+    let jets = jets.filter(|path| !path.ends_with("/argon2"));
     let tested = BTreeSet::from_iter(CASES.iter().flat_map(|cases| cases()).map(|it| it.jet.path));
     assert_eq!(Vec::from_iter(jets.filter(|path| !tested.contains(path))), [""; 0]);
 }

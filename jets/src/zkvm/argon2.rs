@@ -1,5 +1,8 @@
 //! Argon2, which stretches a wallet's entropy. No other arm of `zose` that a kernel calls has a
 //! registered parent; its HMAC and PBKDF2 spend their time in the SHA jets.
+//!
+//! The Hoon cannot finish at any real cost, so every key so far has come from NockVM's jet, which
+//! orders bytes differently. This one gives those keys too.
 
 use fletch_noun::{Heap, Noun, OutOfMemory};
 use fletch_vm::Refusal::{self, Decline};
@@ -20,11 +23,12 @@ pub static FAMILY: Family = family!("argon2",
 
 const SHORTEST_SALT: usize = 8;
 
-/// The bytes of a `$byts`, most significant first.
+/// The bytes of a `$byts`, most significant first. Leading zeros go last, unlike in the Hoon.
 fn bytes(heap: &Heap, byts: Noun) -> Result<Scratch<u8>, Refusal> {
     let (len, data) = pair(heap, byts)?;
     let mut bytes = padded(heap, words(heap, data)?.bytes(), number(len)?.into())?;
-    bytes.reverse();
+    let significant = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |top| top + 1);
+    bytes[..significant].reverse();
     Ok(bytes)
 }
 
@@ -60,9 +64,8 @@ fn argon2(vm: &mut Vm, [message, salt, settings]: [Noun; 3]) -> JetResult {
         Ok(argon2.hash(inputs, &mut memory, tuning(vm), || check_interrupt(heap))?)
     });
     heap.budget().refund(charge);
-    let mut hash = hash?;
-    hash.reverse();
-    Ok(heap.atom_from_bytes(&hash)?)
+    // The Hoon makes the first byte the most significant.
+    Ok(heap.atom_from_bytes(&hash?)?)
 }
 
 /// Memory that goes back to the system afterwards, with the secrets in it.

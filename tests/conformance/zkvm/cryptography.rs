@@ -1,10 +1,11 @@
 //! The Cheetah curve, base 58 and Argon2.
 
-use fletch::Noun;
+use fletch::{Noun, Settings};
 use fletch_zk::cheetah::{self, Point, Signature};
 use fletch_zk::{Belt, Tuning};
 
 use super::*;
+use crate::jet_checks::kick;
 use crate::jet_checks::shapes::Maker;
 
 /// Small coefficients often make the Hoon's division go wrong.
@@ -28,12 +29,6 @@ const SCALAR: Shape = Either(
 const MESSAGE: Shape = Cell(&BELT, &Cell(&BELT, &Cell(&BELT, &Cell(&BELT, &NEAR_BELT))));
 const SECRET: Shape = Cell(&Bits(33), &List(&Bits(32)));
 const DIGIT: Shape = OneOf("'1' '1' '9' 'A' 'H' 'J' 'N' 'P' 'Z' 'a' 'k' 'm' 'z' 'l'");
-
-const BYTES: Shape = Cell(&Below(20), &Bits(200));
-const SALT: Shape = Cell(&OneOf("8 16"), &Bits(200));
-const ARGON_SETTINGS: Shape = OneOf(
-    "[32,%d,0x13,2,17,2,[0,0],0,0] [70,%id,0x13,1,8,1,[3,5],2,9] [4,%i,0x10,1,12,2,[0,0],0,0]",
-);
 
 fn tuple(maker: &Maker, words: impl IntoIterator<Item = u64>) -> Noun {
     let atoms = words.into_iter().map(|word| maker.heap.atom(word).unwrap());
@@ -94,16 +89,35 @@ pub fn cases() -> Vec<Case> {
         curve("belt-schnorr/affine/batch-verify", &[List(&CLAIM_IN_LIMBS)], 40),
         case("en-base58", "en-base58:zeke", &[Bits(800)], 100),
         case("de-base58", "de-base58:zeke", &[List(&DIGIT)], 100),
-        case(
-            "argon2",
-            "argon2-nockchain:argon2:crypto:zose",
-            &[BYTES, SALT, Fixed(&ARGON_SETTINGS)],
-            6,
-        ),
     ]
 }
 
 #[test]
 fn jets_agree_with_the_hoon() {
-    check("/=  zeke  /common/zeke\n/=  zose  /common/zose", &cases());
+    check("/=  zeke  /common/zeke", &cases());
+}
+
+/// The jet follows NockVM's, whose hash is the Hoon's backwards.
+#[test]
+fn argon2_gives_the_hoons_bytes_in_reverse() {
+    let jam = compile("/=  zose  /common/zose\nargon2:argon2:crypto:zose");
+    let hashes = |disabled: &[&str]| {
+        let disabled = disabled.iter().copied().map(String::from).collect();
+        let mut vm = Settings { disabled, ..Settings::default() }.vm().unwrap();
+        let maker = kick(&mut vm, &jam);
+        let all_settings = [
+            "[32 %d 0x13 2 17 2 [0 0] 0 0]",
+            "[70 %id 0x13 1 8 1 [2 0x105] 1 9]",
+            "[4 %i 0x10 1 12 2 [0 0] 0 0]",
+        ];
+        all_settings.map(|settings| {
+            let inputs = "[[3 'abc'] 9 'some salt and more']";
+            let [settings, inputs] = [settings, inputs].map(|text| vm.heap().parse(text).unwrap());
+            let gate = fletch::slam(&mut vm, maker, settings).unwrap();
+            let hash = fletch::slam(&mut vm, gate, inputs).unwrap();
+            vm.heap().words(hash).unwrap().bytes().to_vec()
+        })
+    };
+    let backwards = hashes(&["argon2"]).map(|hash| Vec::from_iter(hash.into_iter().rev()));
+    assert_eq!(hashes(&[]), backwards);
 }

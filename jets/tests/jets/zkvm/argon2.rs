@@ -14,6 +14,8 @@ impl Bench {
         let byts = self.cell(self.word(len as u64), self.heap.atom_from_bytes(&bytes).unwrap());
         bytes.pop();
         bytes.reverse();
+        let zeros = bytes.iter().take_while(|&&byte| byte == 0).count();
+        bytes.rotate_left(zeros);
         (bytes, byts)
     }
 }
@@ -40,8 +42,7 @@ fn hashes_are_the_standards_at_any_tuning() {
             ad: &extra.0,
             ..Default::default()
         };
-        let mut hash = hash_raw(&message.0, &salt.0, &config).unwrap();
-        hash.reverse();
+        let hash = hash_raw(&message.0, &salt.0, &config).unwrap();
         let [len, version, lanes, blocks, passes] =
             [config.hash_length, config.version.as_u32(), lanes, config.mem_cost, config.time_cost]
                 .map(|number| bench.word(number.into()));
