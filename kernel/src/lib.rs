@@ -27,5 +27,5 @@ pub use export::{ExportError, ExportedState};
 pub use fletch_pma::Error as StorageError;
 pub use kernel::{Kernel, Poked};
 pub use setup::Setup;
-pub use tank::{harmless, render_tank};
+pub use tank::{Layout, harmless, render_tank, render_tank_as};
 pub use trace::{Frame, Trace};

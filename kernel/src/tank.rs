@@ -2,19 +2,31 @@
 
 use fletch_noun::{Heap, Noun};
 
-const WIDTH: usize = 80;
+/// How a tank is rendered. It may be a graph, so only so much of one is read.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    /// The length of line past which a group is broken.
+    pub width: usize,
+    /// The most bytes and nodes to read.
+    pub most_text: usize,
+    /// The most levels to read. Each takes a few frames of the native stack.
+    pub most_depth: usize,
+}
 
-/// A tank may be a graph, so only this many bytes and nodes of one are read, to this depth.
-const MOST_TEXT: usize = 1 << 20;
-const MOST_DEPTH: usize = 200;
+const USUAL: Layout = Layout { width: 80, most_text: 1 << 20, most_depth: 200 };
 
 const ELLIPSIS: &[u8] = b"...";
 
 /// The lines of `tank`, joined by line breaks, unless it is not a tank.
 pub fn render_tank(heap: &Heap, tank: Noun) -> Option<String> {
-    let tank = Reader { heap, fuel: MOST_TEXT }.tank(tank, MOST_DEPTH)?;
+    render_tank_as(heap, tank, USUAL)
+}
+
+/// The same, with another layout.
+pub fn render_tank_as(heap: &Heap, tank: Noun, layout: Layout) -> Option<String> {
+    let tank = Reader { heap, fuel: layout.most_text }.tank(tank, layout.most_depth)?;
     let mut lines = Vec::new();
-    tank.wash(0, &mut lines);
+    tank.wash(0, layout.width, &mut lines);
     Some(String::from_utf8_lossy(&lines.join(&b'\n')).into_owned())
 }
 
@@ -23,7 +35,7 @@ pub(crate) fn render_cord(heap: &Heap, cord: Noun) -> Option<String> {
 }
 
 pub(crate) fn render_path(heap: &Heap, path: Noun) -> Option<String> {
-    let mut reader = Reader { heap, fuel: MOST_TEXT };
+    let mut reader = Reader { heap, fuel: USUAL.most_text };
     let knots = reader.list(path, Reader::cord)?;
     Some(format!("/{}", String::from_utf8_lossy(&knots.join(&b'/'))))
 }
@@ -135,20 +147,20 @@ impl Tank {
         put(line, &group.close)
     }
 
-    fn wash(&self, indent: usize, lines: &mut Vec<Text>) {
+    fn wash(&self, indent: usize, width: usize, lines: &mut Vec<Text>) {
         let indented = |text: &[u8]| [&vec![b' '; indent], text].concat();
         let group = match self {
             Tank::Leaf(text) => return lines.push(indented(text)),
             Tank::Group(group) => group,
         };
         let mut flat = indented(b"");
-        if self.flatten(&mut flat, WIDTH).is_some() {
+        if self.flatten(&mut flat, width).is_some() {
             return lines.push(flat);
         }
         let first = lines.len();
         for (index, item) in group.items.iter().enumerate() {
             let steps = if group.cap.is_some() { group.items.len() - 1 - index } else { 1 };
-            item.wash((indent + 2 * steps) % (WIDTH / 3 * 2), lines);
+            item.wash((indent + 2 * steps) % (width / 3 * 2).max(1), width, lines);
         }
         if group.cap.is_none() && !group.close.is_empty() {
             lines.push(indented(&group.close));

@@ -163,6 +163,11 @@ impl Registry {
         self.with_battery(heap, battery).next().map(|id| &*self.cores[id.index()].path)
     }
 
+    fn find(&self, heap: &Heap, battery: Noun, chum: Noun, parent: Parent) -> Option<CoreId> {
+        let is_this = |core: &Core| core.parent == parent && heap.equal(core.chum, chum);
+        self.with_battery(heap, battery).find(|id| is_this(&self.cores[id.index()]))
+    }
+
     pub(crate) fn jet(&self, id: JetId) -> JetSpec {
         self.jets[id.index()]
     }
@@ -266,8 +271,7 @@ impl Registry {
                 }
             }
         };
-        let is_this = |core: &Core| core.parent == parent && heap.equal(core.chum, chum);
-        if !self.with_battery(heap, battery).any(|id| is_this(&self.cores[id.index()])) {
+        if self.find(heap, battery, chum, parent).is_none() {
             self.add(heap, battery, chum, parent)?;
         }
         Ok(Outcome::Settled)

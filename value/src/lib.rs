@@ -10,5 +10,5 @@ mod scratch;
 mod value;
 
 pub use convert::{FromValue, ShapeError};
-pub use copy::{from_noun, to_noun};
+pub use copy::{Copies, from_noun, to_noun};
 pub use value::Value;

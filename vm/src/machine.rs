@@ -144,29 +144,35 @@ impl Vm {
     /// Computes `*[subject formula]`, with an empty memo table. Nouns made before the call stay
     /// where they are, and the VM is as good as new after any failure.
     pub fn run(&mut self, subject: Noun, formula: Noun) -> Result<Noun, Failure> {
-        let tone = self.top_level(|vm| vm.attempt(subject, formula, Handler::Outer, false));
-        if let Tone::Product(product) =
-            tone.map_err(|fault| Failure { fault, trace: Noun::ZERO })?
-        {
-            return Ok(product);
+        let product = self.run_untraced(subject, formula);
+        let product = product.map_err(|fault| Failure { fault, trace: Noun::ZERO })?;
+        product.ok_or_else(|| self.trace_crash(subject, formula))
+    }
+
+    /// The first half of [`Vm::run`], in which a crash gives `None`.
+    pub fn run_untraced(&mut self, subject: Noun, formula: Noun) -> Result<Option<Noun>, Fault> {
+        match self.top_level(|vm| vm.attempt(subject, formula, Handler::Outer, false))? {
+            Tone::Product(product) => Ok(Some(product)),
+            Tone::Block(_) | Tone::Crash(_) => Ok(None),
         }
+    }
+
+    /// The second half: runs a computation that has crashed again, muted, for its trace.
+    pub fn trace_crash(&mut self, subject: Noun, formula: Noun) -> Failure {
         let (limit, peak) = (self.heap.budget().limit(), self.heap.budget().peak());
         self.heap.budget().set_limit(limit.min(2 * peak + TRACE_ALLOWANCE));
         let replayed = self.top_level(|vm| vm.replay(subject, formula, Handler::Outer));
         self.heap.budget().set_limit(limit);
         let trace = if let Ok(Tone::Crash(trace)) = replayed { trace } else { Noun::ZERO };
-        Err(Failure { fault: Fault::Exit, trace })
+        Failure { fault: Fault::Exit, trace }
     }
 
-    /// The same, for a caller that keeps the product for good and has no use for a trace. The
+    /// [`Vm::run`], for a caller that keeps the product for good and has no use for a trace. The
     /// product is interned, a crash gives `None`, and nothing is left on the stack.
     pub fn run_interned(&mut self, subject: Noun, formula: Noun) -> Result<Option<Noun>, Fault> {
         let mark = self.heap.mark();
         let product =
-            match self.top_level(|vm| vm.attempt(subject, formula, Handler::Outer, false))? {
-                Tone::Product(product) => self.heap.intern(product).map(Some),
-                Tone::Block(_) | Tone::Crash(_) => Ok(None),
-            };
+            self.run_untraced(subject, formula)?.map(|it| self.heap.intern(it)).transpose();
         // SAFETY: only an interned noun is handed on.
         unsafe { self.heap.release(mark) };
         Ok(product?)

@@ -15,7 +15,7 @@ impl Vm {
         self.program.registry.save(&self.heap)
     }
 
-    /// Gives a VM that has run nothing the registrations that another saved.
+    /// Gives this VM the registrations that another saved.
     pub fn restore_registrations(&mut self, saved: Noun) -> Result<(), OutOfMemory> {
         self.program.registry.restore(&self.heap, saved)
     }

@@ -49,6 +49,13 @@ fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
 }
 
 impl Vm {
+    /// A measure of what this VM will never free: its interned nouns and its compiled code. It
+    /// repeats exactly from run to run.
+    pub fn lasting_bytes(&self) -> u64 {
+        const BYTES_PER_INSTRUCTION: u64 = 64;
+        self.heap.interned_bytes() + BYTES_PER_INSTRUCTION * self.program.stats().instructions
+    }
+
     /// What this VM has done since it was made.
     pub fn stats(&self) -> Stats {
         let (collector, analysis) = (self.heap.collector_stats(), self.program.stats());

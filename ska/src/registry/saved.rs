@@ -7,7 +7,6 @@ use fletch_noun::{Heap, Noun, OutOfMemory};
 use rustc_hash::FxHashMap;
 
 use super::{Parent, Registry};
-use crate::ids::CoreId;
 
 impl Registry {
     /// How many cores are registered.
@@ -29,7 +28,7 @@ impl Registry {
         })
     }
 
-    /// Registers again, in an empty registry, what [`Registry::save`] gave.
+    /// Registers the items that [`Registry::save`] gave, but for any whose parent is not among them.
     pub fn restore(&mut self, heap: &Heap, list: Noun) -> Result<(), OutOfMemory> {
         let mut ids = FxHashMap::default();
         for item in Vec::from_iter(heap.items(heap.intern(list)?)).into_iter().rev() {
@@ -39,11 +38,10 @@ impl Registry {
                 (_, Some(&id)) => Parent::At(axis, id),
                 (_, None) => continue,
             };
-            let id = CoreId::after(&self.cores);
-            self.add(heap, battery, chum, parent)?;
-            if self.cores.len() > id.index() {
-                ids.insert(item, id);
+            if self.find(heap, battery, chum, parent).is_none() {
+                self.add(heap, battery, chum, parent)?;
             }
+            ids.extend(self.find(heap, battery, chum, parent).map(|id| (item, id)));
         }
         Ok(())
     }
