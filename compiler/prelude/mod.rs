@@ -23,3 +23,6 @@ pub const PRELUDE: &str = concat!(
 
 /// The file that `/=  *  /common/wrapper` finds.
 pub const WRAPPER: &str = include_str!("wrapper.hoon");
+
+/// The file that `/=  *  /common/test` finds.
+pub const TEST: &str = include_str!("test.hoon");

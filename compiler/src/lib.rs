@@ -22,6 +22,7 @@ pub mod parse;
 mod placed;
 #[path = "../prelude/mod.rs"]
 pub mod prelude;
+pub mod print;
 mod store;
 mod treap;
 pub mod ty;

@@ -30,7 +30,7 @@ use fletch_vm::{Fault, SetupError, Vm};
 pub use self::cache::{Cache, Key, Usage};
 pub use self::check::{Checked, Checker, Name, Origin, Report, fingerprint};
 pub use self::plan::{Plan, import_keys};
-pub use self::session::{Loaded, Session};
+pub use self::session::{Loaded, Luggage, Session};
 pub use self::toolchain::Toolchain;
 pub use self::traps::SAMPLE_TREE;
 pub use self::tree::{Entry, Tree, clean, defect};

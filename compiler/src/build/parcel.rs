@@ -144,6 +144,19 @@ impl Shelf {
         stack.try_into().map_err(|_| damaged())
     }
 
+    /// Whether one of `parcels` has the interned `noun`. They have just been packed, or packed against.
+    pub fn has(&self, parcels: &[ParcelId], noun: Noun) -> bool {
+        noun.is_direct() || self.listings_of(noun).any(|it| parcels.contains(&(it.parcel as usize)))
+    }
+
+    #[inline]
+    fn listings_of(&self, noun: Noun) -> impl Iterator<Item = &Listing> {
+        let listing = |link: u32| self.listings.get((link as usize).wrapping_sub(1));
+        std::iter::successors(listing(self.latest[place(noun)]), move |found| {
+            listing(found.earlier)
+        })
+    }
+
     fn contents(&mut self, id: ParcelId) -> &mut Contents {
         self.parcels.resize_with(self.parcels.len().max(id + 1), Contents::default);
         &mut self.parcels[id]
@@ -152,8 +165,7 @@ impl Shelf {
     /// The earliest position of a parcel that has `noun`, and its number there.
     #[inline]
     fn find(&self, noun: Noun, positions: &[Option<u32>]) -> Option<(u32, u32)> {
-        let listing = |link: u32| self.listings.get((link as usize).wrapping_sub(1));
-        std::iter::successors(listing(self.latest[place(noun)]), |found| listing(found.earlier))
+        self.listings_of(noun)
             .filter_map(|found| Some((positions[found.parcel as usize]?, found.number)))
             .min()
     }

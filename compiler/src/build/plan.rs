@@ -9,7 +9,7 @@ use super::cache::Key;
 use super::tree::{self, Entry, Tree};
 use crate::diagnostic::{Diagnostic, Position, Source, Span};
 use crate::parse::{self, Import, Rune};
-use crate::prelude::WRAPPER;
+use crate::prelude::{TEST, WRAPPER};
 
 /// The longest chain of imports. Nockchain's is under 30.
 const MOST_DEPTH: usize = 500;
@@ -17,8 +17,11 @@ const MOST_DEPTH: usize = 500;
 /// Each hyphen in a name doubles the paths that it may mean.
 const MOST_HYPHENS: usize = 12;
 
-const WRAPPER_KEY: &str = "/common/wrapper.hoon";
-const WRAPPER_NAME: &str = "<built-in wrapper>";
+/// The key, name and text of each file that stands in where a tree has none.
+const BUILT_IN: [[&str; 3]; 2] = [
+    ["/common/wrapper.hoon", "<built-in wrapper>", WRAPPER],
+    ["/common/test.hoon", "<built-in test library>", TEST],
+];
 
 /// A file's place in [`Plan::files`].
 pub(super) type FileId = usize;
@@ -162,7 +165,9 @@ impl Walk<'_> {
         let source = Source { name: entry.name.clone(), text: tree::clean(&entry.text) };
         let file = self.hoon(&entry.key, source)?;
         let mut read = std::mem::take(&mut self.by_path);
-        read.retain(|_, id| self.files[*id].source.name != WRAPPER_NAME);
+        read.retain(|_, id| {
+            BUILT_IN.iter().all(|[_, name, _]| self.files[*id].source.name != *name)
+        });
         read.insert(entry.key.clone(), file);
         self.by_text.clear();
         Ok(Found { file, read })
@@ -234,8 +239,10 @@ impl Walk<'_> {
             return Ok(None);
         }
         let Some(text) = tree::read(self.tree, path).map_err(Obstacle::Unreadable)? else {
-            let wrapper = || Source { name: WRAPPER_NAME.into(), text: WRAPPER.into() };
-            return Ok((path == WRAPPER_KEY).then(wrapper));
+            let built_in = BUILT_IN.into_iter().find(|[key, ..]| *key == path);
+            return Ok(
+                built_in.map(|[_, name, text]| Source { name: name.into(), text: text.into() })
+            );
         };
         Ok(Some(Source { name: self.tree.name(path), text }))
     }

@@ -4,10 +4,10 @@ use fletch_noun::Noun;
 use rustc_hash::FxHashMap;
 
 use super::board::Role;
-use super::parcel::Shelf;
+use super::parcel::{ParcelId, Shelf};
 use super::plan::{FileId, Plan, Want};
 use super::shared::Shared;
-use super::toolchain::PARCEL;
+use super::toolchain::{self, PARCEL};
 use super::traps::{Aspect, Traps};
 use super::worker::Worker;
 use super::{Builder, Error, Key, Toolchain};
@@ -47,6 +47,13 @@ pub struct Loaded {
     pub formula: Noun,
     /// The products of its imports, and the prelude.
     pub subject: Noun,
+}
+
+/// Nouns on their way to another session of the same toolchain, whose own nouns they only refer to.
+pub struct Luggage {
+    nouns: Vec<u8>,
+    /// The `%fast` registrations of the code in them, without which it would lose its jets.
+    registrations: Vec<u8>,
 }
 
 impl<'w> Session<'w> {
@@ -89,6 +96,39 @@ impl<'w> Session<'w> {
         .and_then(|it| Ok(Loaded { subject: self.ut.store().intern(it.subject)?, ..it }))
     }
 
+    /// The type and formula of `hoon`, which owe nothing to what was compiled before.
+    pub fn mint(&mut self, subject: Noun, hoon: Noun) -> crate::Result<[Noun; 2]> {
+        toolchain::mint(&mut self.ut, subject, hoon)
+    }
+
+    /// Packs `nouns`, which need not be interned.
+    pub fn pack(&mut self, nouns: &[Noun]) -> Result<Luggage, Error> {
+        let (heap, [first, second]) = (&**self.ut.store(), self.spare_parcels());
+        let saved = self.ut.vm().save_registrations()?;
+        let nouns = self.shelf.pack(heap, first, &[PARCEL], &[heap.intern(heap.list(nouns)?)?]);
+        let is_packed = |battery| self.shelf.has(&[PARCEL, first], battery);
+        let mut kept = Vec::from_iter(heap.items(saved));
+        kept.retain(|&registration| heap.head(registration).is_some_and(is_packed));
+        let registrations = heap.intern(heap.list(&kept)?)?;
+        let registrations = self.shelf.pack(heap, second, &[PARCEL, first], &[registrations]);
+        Ok(Luggage { nouns, registrations })
+    }
+
+    /// The nouns that another session packed.
+    pub fn unpack(&mut self, luggage: &Luggage) -> Result<Vec<Noun>, Error> {
+        let (heap, [first, second]) = (&**self.ut.store(), self.spare_parcels());
+        let [nouns] = self.shelf.unpack(heap, first, &[PARCEL], &luggage.nouns)?;
+        let [saved] = self.shelf.unpack(heap, second, &[PARCEL, first], &luggage.registrations)?;
+        self.ut.vm().restore_registrations(saved)?;
+        Ok(heap.items(nouns).collect())
+    }
+
+    /// The parcels of a place that no file will have.
+    fn spare_parcels(&mut self) -> [ParcelId; 2] {
+        self.known.push(Known::default());
+        parcels_at(self.known.len() - 1)
+    }
+
     fn work<T>(
         &mut self,
         builder: &Builder,
@@ -114,12 +154,16 @@ impl<'w> Session<'w> {
 
     /// The index in `known` of each file of `plan`.
     pub(super) fn places(&mut self, plan: &Plan) -> Vec<usize> {
-        let mut place = |key| {
-            let next = self.places.len();
-            *self.places.entry(key).or_insert(next)
+        let Session { places, known, .. } = self;
+        let mut add = || {
+            known.push(Known::default());
+            known.len() - 1
         };
-        let places = plan.files.iter().map(|file| place(file.key)).collect();
-        self.known.resize(self.places.len(), Known::default());
-        places
+        plan.files.iter().map(|file| *places.entry(file.key).or_insert_with(&mut add)).collect()
     }
+}
+
+/// The parcels of the file at `place`: that of its type and formula, and that of its product.
+pub(super) fn parcels_at(place: usize) -> [ParcelId; 2] {
+    [1, 2].map(|offset| PARCEL + offset + 2 * place)
 }

@@ -7,7 +7,7 @@ use fletch_noun::Noun;
 use super::board::{Job, Role};
 use super::parcel::ParcelId;
 use super::plan::{FileId, Kind};
-use super::session::{Known, Session};
+use super::session::{Known, Session, parcels_at};
 use super::shared::{News, Shared};
 use super::target::Target;
 use super::traps::Aspect;
@@ -54,7 +54,7 @@ impl<'a, 'w> Worker<'a, 'w> {
     }
 
     fn file_parcel(&self, id: FileId) -> ParcelId {
-        toolchain::PARCEL + 1 + 2 * self.places[id]
+        parcels_at(self.places[id])[0]
     }
 
     /// The parcels that a file's own is packed against.
@@ -163,7 +163,7 @@ impl<'a, 'w> Worker<'a, 'w> {
     fn evaluate(&mut self, id: FileId) -> Result<Noun, Error> {
         let (shared, store) = (self.shared, self.store);
         let basis = [self.basis(id), vec![self.file_parcel(id)]].concat();
-        let own = self.file_parcel(id) + 1;
+        let [_, own] = parcels_at(self.places[id]);
         self.compiled(id)?;
         if let Some(parcel) = shared.values[id].get() {
             let roots = self.session.shelf.unpack(store, own, &basis, parcel);

@@ -10,8 +10,10 @@ mod span;
 mod syntax;
 mod types;
 
+pub use names::visible_names;
 pub use render::Source;
 pub use span::{Position, Span};
+pub(crate) use types::arms;
 pub use types::{describe, describe_within};
 
 /// What is wrong with some Hoon, and where.

@@ -124,3 +124,10 @@ impl Names {
         wings.filter(|wing| seen.insert(wing.clone())).take(MOST_SUGGESTIONS).collect()
     }
 }
+
+/// The names that a limb finds in `subject`, nearest first.
+pub fn visible_names(ut: &mut Ut, subject: Noun) -> Vec<Noun> {
+    let (mut names, mut seen) = (Names::of(ut, subject).visible, FxHashSet::default());
+    names.retain(|&name| name != Noun::ZERO && seen.insert(name));
+    names
+}

@@ -96,7 +96,7 @@ pub(super) fn word(store: &Store, name: Noun) -> String {
 }
 
 /// The `[name hoon]` of each arm of the core with `coil`.
-pub(super) fn arms(store: &Store, coil: Noun) -> impl Iterator<Item = (Noun, Noun)> {
+pub(crate) fn arms(store: &Store, coil: Noun) -> impl Iterator<Item = (Noun, Noun)> {
     let chapters =
         store.fields(coil).map_or(Noun::ZERO, |[_garb, _context, _battery, chapters]| chapters);
     store.arms_among(chapters)

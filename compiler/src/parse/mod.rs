@@ -26,6 +26,7 @@ mod wings;
 use fletch_noun::Noun;
 
 pub use header::{Import, Imports, Rune};
+pub(crate) use literal::spell_atom;
 pub use tree::MAX_DEPTH;
 
 use crate::{Result, Store};

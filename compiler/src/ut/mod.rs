@@ -17,6 +17,7 @@ mod play;
 mod redo;
 mod skin;
 mod structure;
+mod vases;
 
 use fletch_noun::Noun;
 use fletch_vm::Vm;
@@ -27,6 +28,7 @@ use self::memo::Caches;
 pub use self::memo::SWITCHES;
 use self::observe::Observer;
 pub(crate) use self::observe::{Binder, Sighting};
+pub use self::structure::Access;
 use crate::jets::Bridge;
 use crate::musk::Musk;
 use crate::ty::Type;
@@ -214,10 +216,10 @@ pub(crate) fn crash<T>(name: &'static str) -> Result<T> {
 
 /// The holds, or pairs of types, that a recursion is inside. It lives on the native stack.
 #[derive(Clone, Copy)]
-struct Seen<'a, T = Noun>(Option<&'a (T, Seen<'a, T>)>);
+pub(crate) struct Seen<'a, T = Noun>(Option<&'a (T, Seen<'a, T>)>);
 
 impl<T: Copy + PartialEq> Seen<'_, T> {
-    const NONE: Self = Seen(None);
+    pub const NONE: Self = Seen(None);
 
     fn is_empty(self) -> bool {
         self.0.is_none()
@@ -232,7 +234,7 @@ impl<T: Copy + PartialEq> Seen<'_, T> {
     }
 
     /// Runs `inside` with `item` seen too, unless it has been already.
-    fn visit<R>(self, item: T, inside: impl FnOnce(Seen<T>) -> R) -> Option<R> {
+    pub fn visit<R>(self, item: T, inside: impl FnOnce(Seen<T>) -> R) -> Option<R> {
         (!self.has(item)).then(|| self.with(item, inside))
     }
 }

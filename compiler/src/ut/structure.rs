@@ -11,16 +11,20 @@ use crate::{Problem, Result};
 
 /// `$vial`: what is to be done with a part of a core.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Access {
+pub enum Access {
+    /// `%read`
     Read,
+    /// `%rite`
     Write,
+    /// `%both`
     Both,
+    /// `%free`, which no variance forbids.
     Free,
 }
 
 impl Access {
     /// `+peel`: whether a core of this variance allows it to the sample, and to the context.
-    pub fn allowed(self, variance: Noun) -> (bool, bool) {
+    pub(super) fn allowed(self, variance: Noun) -> (bool, bool) {
         match self {
             _ if variance == GOLD => (true, true),
             Access::Free => (true, true),

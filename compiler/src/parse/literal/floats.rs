@@ -57,20 +57,18 @@ impl Parser<'_> {
 }
 
 /// `+r-co`, and the marks before it.
-pub fn spell_float(aura: &str, bits: &UBig) -> Option<String> {
-    let marks = FORMATS.iter().position(|&(name, _)| name == aura)?;
-    let (format, bits) = (FORMATS[marks].1, u128::try_from(bits).ok()?);
+pub fn spell_float(aura: &[u8], bits: &UBig) -> Option<String> {
+    let marks = FORMATS.iter().position(|&(name, _)| name.as_bytes() == aura)?;
+    let format = FORMATS[marks].1;
+    let bits = bits & (format.sign() | (format.sign() - 1));
+    let is_negative = bits & format.sign() != 0 && bits & !format.sign() <= format.infinity();
     let size = match format.size(bits & !format.sign()) {
         Size::Nan => "nan".into(),
         Size::Infinite => "inf".into(),
         Size::Zero => "0".into(),
         Size::Finite { digits, scale } => notation(shortest(format, digits, scale)),
     };
-    Some(format!(
-        ".{}{}{size}",
-        "~".repeat(marks),
-        if bits & format.sign() == 0 { "" } else { "-" }
-    ))
+    Some(format!(".{}{}{size}", "~".repeat(marks), if is_negative { "-" } else { "" }))
 }
 
 /// Writes `digits * 10^scale`, with an exponent where it would need many zeros.

@@ -12,6 +12,7 @@ use ibig::UBig;
 use rustc_hash::FxHashMap;
 
 pub use numbers::from_digits;
+pub use spelling::spell_atom;
 
 use super::lines::Position;
 use super::scanner::is_plain;

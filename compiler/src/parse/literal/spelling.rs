@@ -16,8 +16,11 @@ use crate::parse::tree::Parser;
 fn digits(number: UBig, alphabet: &[u8]) -> Vec<u8> {
     fn write(number: UBig, alphabet: &[u8], out: &mut [u8]) {
         let radix = alphabet.len();
-        if let [digit] = out {
-            return *digit = alphabet[number % radix];
+        if let Ok(mut word) = usize::try_from(&number) {
+            for digit in out.iter_mut().rev() {
+                (*digit, word) = (alphabet[word % radix], word / radix);
+            }
+            return;
         }
         let (high_out, low_out) = out.split_at_mut(out.len() / 2);
         let (high, low) = number.div_rem(UBig::from(radix).pow(low_out.len()));
@@ -38,15 +41,15 @@ fn unsigned(base: u8, number: UBig) -> Vec<u8> {
             return [b"0c".to_vec(), vec![BASE58[0]; padding], digits(checked, BASE58)].concat();
         }
         b'b' => (2, 4),
-        b'd' => (10, 3),
         b'i' => (10, usize::MAX),
         b'x' => (16, 4),
         b'v' => (32, 5),
-        _ => (64, 5),
+        b'w' => (64, 5),
+        _ => (10, 3),
     };
     let digits = digits(number, &DIGITS[..radix]);
     let groups = digits.rchunks(group).rev().collect::<Vec<_>>().join(&b'.');
-    if base == b'd' { groups } else { [vec![b'0', base], groups].concat() }
+    if group == 3 { groups } else { [vec![b'0', base], groups].concat() }
 }
 
 /// `+ro-co`: the low `count` fields of `address`, each of `bits`.
@@ -61,7 +64,7 @@ impl Parser<'_> {
     /// `+rend`, or `None` where it crashes.
     pub fn spell(&self, coin: &Coin) -> Option<Vec<u8>> {
         match *coin {
-            Coin::Dime(dime) => self.spell_dime(dime),
+            Coin::Dime(Dime { aura, atom }) => spell_atom(aura.as_bytes(), &self.bytes(atom)),
             Coin::Blob(noun) => {
                 let jam = self.store.jam(noun).and_then(|words| self.store.atom_from_words(&words));
                 let jam = UBig::from_le_bytes(&self.bytes(self.store.keep(jam)));
@@ -83,31 +86,31 @@ impl Parser<'_> {
             }
         }
     }
+}
 
-    fn spell_dime(&self, Dime { aura, atom }: Dime) -> Option<Vec<u8>> {
-        let bytes = self.bytes(atom);
-        let number = UBig::from_le_bytes(&bytes);
-        Some(match *aura.as_bytes() {
-            [b'u', base] => unsigned(base, number),
-            [b's', base] if number.bit(0) => {
-                [b"-".to_vec(), unsigned(base, (number + 1u8) >> 1)].concat()
-            }
-            [b's', base] => [b"--".to_vec(), unsigned(base, number >> 1)].concat(),
-            _ => match aura {
-                "tas" => bytes,
-                "ta" => [b"~.".to_vec(), bytes].concat(),
-                "t" => [b"~~".to_vec(), escape(&bytes)?].concat(),
-                "c" => [b"~-".to_vec(), escape(&utf8(&bytes))?].concat(),
-                "n" => b"~".to_vec(),
-                "f" => if bytes.is_empty() { b".y" } else { b".n" }.to_vec(),
-                "if" => fields(&number, 4, 8, 10),
-                "is" => fields(&number, 8, 16, 16),
-                "da" => spell_date(&number).into_bytes(),
-                "dr" => spell_duration(&number).into_bytes(),
-                "p" => spell_ship(number),
-                "q" => spell_phonemes(&bytes),
-                _ => spell_float(aura, &number)?.into_bytes(),
-            },
-        })
-    }
+/// `+rend` of the atom with these `bytes`, or `None` where it crashes. Only the first letters of
+/// an aura count.
+pub fn spell_atom(aura: &[u8], bytes: &[u8]) -> Option<Vec<u8>> {
+    let (number, base) = (UBig::from_le_bytes(bytes), aura.get(1).copied().unwrap_or(b'd'));
+    Some(match aura {
+        [b'u', ..] => unsigned(base, number),
+        [b's', ..] if number.bit(0) => {
+            [b"-".to_vec(), unsigned(base, (number + 1u8) >> 1)].concat()
+        }
+        [b's', ..] => [b"--".to_vec(), unsigned(base, number >> 1)].concat(),
+        [b't', b'a', b's', ..] => bytes.into(),
+        [b't', b'a', ..] => [b"~.", bytes].concat(),
+        [b't', ..] => [b"~~".to_vec(), escape(bytes)?].concat(),
+        [b'c', ..] => [b"~-".to_vec(), escape(&utf8(bytes))?].concat(),
+        [b'n', ..] => b"~".to_vec(),
+        [b'f', ..] if number.bit_len() <= 1 => if number.bit(0) { b".n" } else { b".y" }.to_vec(),
+        [b'i', b'f', ..] => fields(&number, 4, 8, 10),
+        [b'i', b's', ..] => fields(&number, 8, 16, 16),
+        [b'd', b'a', ..] => spell_date(&number).into_bytes(),
+        [b'd', b'r', ..] => spell_duration(&number).into_bytes(),
+        [b'p', ..] => spell_ship(number),
+        [b'q', ..] => spell_phonemes(bytes),
+        [b'r', b'h' | b's' | b'd' | b'q', ..] => spell_float(&aura[..2], &number)?.into_bytes(),
+        _ => format!("0x{number:x}").into_bytes(),
+    })
 }
