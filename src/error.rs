@@ -61,6 +61,9 @@ pub enum Error {
     /// The native compiler refused the program. This is its report, which starts with `error`.
     #[error("{0}")]
     Hoon(String),
+    /// Vases, types or syntax of two [`Hoon`](crate::Hoon) sessions were used together.
+    #[error("these belong to different Hoon sessions")]
+    OtherSession,
     /// The system refused a file, a thread or a socket.
     #[error(transparent)]
     System(std::io::Error),

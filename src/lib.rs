@@ -24,6 +24,7 @@ mod machine;
 mod program;
 mod settings;
 mod sources;
+mod vase;
 
 pub use app::{App, Builder, Driver, DriverResult, Effect, Effects, Handle, Pending, Wire};
 pub use checkout::Checkout;
@@ -34,7 +35,8 @@ pub use fletch_compiler::build::{
     Artifact, Cache, Entry, Mode, Progress, Step, Toolchain, Tree, Usage,
 };
 pub use fletch_kernel::{
-    Crash, Frame, Kernel, KernelError, Poke, Poked, Setup, Trace, evaluate, files, kick, slam,
+    Crash, Frame, Kernel, KernelError, Poke, Poked, Setup, Trace, evaluate, files, harmless, kick,
+    slam,
 };
 pub use fletch_noun::{CueError, Heap, Noun, ParseError, Printed};
 pub use fletch_value::{FromValue, ShapeError, Value};
@@ -44,6 +46,7 @@ pub use machine::Machine;
 pub use program::{Program, parse_noun};
 pub use settings::{Settings, log};
 pub use sources::Sources;
+pub use vase::{Access, Hoon, IntoSyntax, Syntax, Tank, Trap, Type, Vase};
 
 /// Data directories, for tools that look into one or tune how it works.
 pub mod storage {

@@ -79,7 +79,12 @@ pub(crate) fn with_other_switches(error: SetupError) -> SetupError {
 }
 
 fn other_switches() -> impl Iterator<Item = &'static str> {
-    ut::SWITCHES.iter().copied().chain(build::SWITCHES).chain([SHARED_SYNCS])
+    ut::SWITCHES
+        .iter()
+        .copied()
+        .chain(build::SWITCHES)
+        .chain(crate::vase::SWITCHES)
+        .chain([SHARED_SYNCS])
 }
 
 /// Writes a line to standard error. A log that nobody reads is no reason to stop.

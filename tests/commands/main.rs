@@ -3,6 +3,7 @@
 mod building;
 mod caching;
 mod data_dirs;
+mod hoon;
 mod hoonc;
 mod kernels;
 mod limits;
@@ -11,6 +12,7 @@ mod programs;
 #[path = "../common/server.rs"]
 mod server;
 mod serving;
+mod terminal;
 mod traces;
 mod watching;
 

@@ -3,7 +3,7 @@
 //! For a longer campaign, set `FLETCH_SEEDS` to a count and `FLETCH_FIRST_SEED` to where it starts.
 
 mod jets;
-mod molds;
+pub mod molds;
 mod mutations;
 mod oracle;
 mod programs;

@@ -2,6 +2,7 @@
 
 mod apps;
 mod drivers;
+mod vases;
 
 use std::sync::LazyLock;
 

@@ -37,6 +37,12 @@ pub enum Command {
     Run(Run),
     /// Build Hoon with the native compiler
     Build(Build),
+    /// Print the value of a Hoon expression
+    Eval(Eval),
+    /// Type Hoon, and see each value
+    Repl(Repl),
+    /// Run the test- arms of Hoon files
+    Test(Test),
     /// Look at the build cache, or empty it
     Cache(Cache),
     /// Build Hoon by running Nockchain's own compiler kernel
@@ -129,6 +135,54 @@ impl Build {
             _ => Mode::Standard,
         }
     }
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// Hoon, which may start with imports; - reads it from standard input
+    #[arg(value_name = "EXPR", allow_hyphen_values = true)]
+    pub expression: String,
+    /// Print its type instead
+    #[arg(long)]
+    pub r#type: bool,
+    #[command(flatten)]
+    pub place: Importing,
+}
+
+#[derive(Args)]
+pub struct Repl {
+    /// Keep the history here, or nowhere if it is empty [default: ~/.local/state/fletch/history]
+    #[arg(long, value_name = "FILE", env = "FLETCH_HISTORY")]
+    pub history: Option<OsString>,
+    #[command(flatten)]
+    pub place: Importing,
+}
+
+#[derive(Args)]
+pub struct Importing {
+    /// Where imports are found [default: the nearest hoon, else the working directory]
+    #[arg(long, value_name = "DIR")]
+    pub tree: Option<PathBuf>,
+    #[command(flatten)]
+    pub compiling: Compiling,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// Hoon files, or directories to look for them in
+    #[arg(default_value = ".", value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Run only the tests whose names hold this; repeat it for more
+    #[arg(long, short, value_name = "TEXT")]
+    pub filter: Vec<String>,
+    /// Show what tests print even when they pass
+    #[arg(long)]
+    pub show_output: bool,
+    /// Where imports are found [default: the nearest hoon above a file, else its directory]
+    #[arg(long, value_name = "DIR")]
+    pub tree: Option<PathBuf>,
+    #[command(flatten)]
+    pub compiling: Compiling,
 }
 
 #[derive(Args)]

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 use clap::error::ErrorKind;
-use fletch::{Artifact, Cache, Compiler, Directory, Mode, Origin, Tree, Usage, files, log};
+use fletch::{
+    Artifact, Cache, Compiler, Directory, Error, Mode, Origin, Toolchain, Tree, Usage, files, log,
+};
 use indicatif::HumanBytes;
 
 use crate::args::{self, CacheAction, Cli};
@@ -111,42 +113,75 @@ impl Order<'_> {
     ) -> Result<(Origin, Vec<Artifact>), Stop> {
         let entries = self.entries.iter().map(|path| self.tree.entry(path, self.entry_key));
         let entries = entries.collect::<Result<Vec<_>, _>>()?;
+        let tools = Tools::new(session, flags, &self.entries[0], self.tree)?;
+        tools.announce();
+        let artifacts = tools.with_compiler(self.debug, |compiler, toolchain| {
+            compiler.build(&toolchain, self.files, &entries, self.mode)
+        })?;
+        Ok((tools.origin.clone(), artifacts))
+    }
+}
+
+/// The toolchain and the cache that a command's flags ask for. Dropping it trims the cache.
+pub struct Tools<'a> {
+    session: &'a Session,
+    flags: &'a args::Compiling,
+    origin: Origin,
+    cache: Option<Cache>,
+}
+
+impl<'a> Tools<'a> {
+    pub fn new(
+        session: &'a Session,
+        flags: &'a args::Compiling,
+        entry: &Path,
+        tree: &Directory,
+    ) -> Result<Tools<'a>, Error> {
         let origin = match flags.built_in {
             true => Origin::BuiltIn,
-            false => Origin::find(session.flags.nockchain.as_deref(), &self.entries[0], self.tree)?,
+            false => Origin::find(session.flags.nockchain.as_deref(), entry, tree)?,
         };
-        let prelude =
-            flags.prelude.as_ref().map(|path| format!(", with the prelude {}", path.display()));
-        log(format_args!("toolchain: {origin}{}", prelude.unwrap_or_default()));
+        Ok(Tools { session, flags, origin, cache: open_cache(session, &flags.cache) })
+    }
 
-        let mut settings = session.settings.clone();
+    /// Names the toolchain on standard error.
+    pub fn announce(&self) {
+        let prelude = self.flags.prelude.as_ref();
+        let prelude = prelude.map(|path| format!(", with the prelude {}", path.display()));
+        log(format_args!("toolchain: {}{}", self.origin, prelude.unwrap_or_default()));
+    }
+
+    /// Does `work` with the compiler and its toolchain, showing their progress.
+    pub fn with_compiler<T>(
+        &self,
+        debug: bool,
+        work: impl FnOnce(&Compiler, Toolchain) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut settings = self.session.settings.clone();
         if !settings.disabled.is_empty() {
             // Only a VM knows every switch, and a build that is cached makes none.
             settings.vm()?;
         }
-        if flags.no_cache {
+        if self.flags.no_cache {
             settings.disabled.extend(["cache-artifacts", "cache-files"].map(String::from));
         }
-        let (cache, display) =
-            (open_cache(session, &flags.cache), Display::new(session.flags.stats));
-        let usual = Compiler::default();
         let compiler = Compiler {
             settings,
-            cache: cache.as_ref(),
-            threads: flags.jobs.unwrap_or(usual.threads),
-            debug: self.debug,
-            observer: &display,
+            cache: self.cache.as_ref(),
+            threads: self.flags.jobs.unwrap_or(Compiler::default().threads),
+            debug,
+            observer: &Display::new(self.session.flags.stats),
         };
-        let artifacts = (compiler.toolchain(&origin, flags.prelude.as_deref()))
-            .and_then(|toolchain| compiler.build(&toolchain, self.files, &entries, self.mode));
-        drop(display);
-        if let Some((cache, Err(error))) = cache.as_ref().map(|cache| (cache, cache.trim())) {
-            log(format_args!(
-                "warning: cannot keep a cache in {}: {error}",
-                cache.directory().display()
-            ));
+        work(&compiler, compiler.toolchain(&self.origin, self.flags.prelude.as_deref())?)
+    }
+}
+
+impl Drop for Tools<'_> {
+    fn drop(&mut self) {
+        if let Some((cache, Err(error))) = self.cache.as_ref().map(|cache| (cache, cache.trim())) {
+            let directory = cache.directory().display();
+            log(format_args!("warning: cannot keep a cache in {directory}: {error}"));
         }
-        Ok((origin, artifacts?))
     }
 }
 

@@ -4,14 +4,17 @@ mod args;
 mod bench;
 mod build;
 mod commands;
+mod eval;
 mod lsp;
 mod output;
 mod poke;
 mod profile;
 mod progress;
+mod repl;
 mod serve;
 mod session;
 mod state;
+mod test;
 mod watch;
 mod watchdog;
 
@@ -41,6 +44,9 @@ fn main() {
         Command::Nock(args) => commands::nock(&mut session, &args).map(|()| 0),
         Command::Run(args) => commands::run(&mut session, &args).map(|()| 0),
         Command::Build(args) => build::build(&session, &args).map(|()| 0),
+        Command::Eval(args) => eval::eval(&session, &args).map(|()| 0),
+        Command::Repl(args) => repl::repl(&session, &args),
+        Command::Test(args) => test::test(&session, &args),
         Command::Cache(args) => build::cache(&session, &args).map(|()| 0),
         Command::Hoonc(args) => commands::hoonc(&mut session, &args).map(|()| 0),
         Command::Poke(args) => poke::poke(&session, &args),

@@ -106,14 +106,20 @@ impl Session {
 
 /// Says why something stopped.
 pub fn complain(stop: Stop) {
-    let message = match stop {
-        Stop::OutputClosed => return,
-        Stop::Error(Error::Hoon(report)) => return log(report),
-        Stop::Message(message) => message,
-        Stop::Error(Error::Crash(crash)) => describe(&crash),
-        Stop::Error(error) => error.to_string(),
-    };
-    log(format_args!("error: {message}"));
+    match stop {
+        Stop::OutputClosed => {}
+        Stop::Message(message) => log(format_args!("error: {message}")),
+        Stop::Error(error) => log(report(&error)),
+    }
+}
+
+/// All that is to be said of `error`, which starts with that word.
+pub fn report(error: &Error) -> String {
+    match error {
+        Error::Hoon(report) => report.clone(),
+        Error::Crash(crash) => format!("error: {}", describe(crash)),
+        error => format!("error: {error}"),
+    }
 }
 
 /// A crash's message, with what only the command line knows of its cause.
