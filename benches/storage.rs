@@ -17,8 +17,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use fletch::storage::{Disk, SystemDisk};
-use fletch::{Kernel, Settings};
+use fletch::Settings;
+use fletch_kernel::{Kernel, Wiring};
+use fletch_pma::{Disk, SystemDisk};
 use wait4::Wait4;
 
 use crate::ledger::{EDITIONS, Talk};

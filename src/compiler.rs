@@ -7,8 +7,8 @@ use std::path::Path;
 use fletch_compiler::build::{
     Artifact, Builder, Cache, Entry, Host, Key, Mode, Progress, SAMPLE_TREE, Toolchain, Tree,
 };
-use fletch_kernel::{Crash, files};
-use fletch_vm::{Config, Failure, SetupError, Vm};
+use fletch_kernel::{Crash, Wiring, files};
+use fletch_vm::{Config, Failure, Interrupter, SetupError, Vm};
 
 use crate::{Checkout, Directory, Error, Hoonc, Prelude, Program, Settings, Sources};
 
@@ -64,8 +64,8 @@ impl fmt::Display for Origin {
 /// Who hears of a build while it runs, from any of its threads.
 #[allow(unused_variables)]
 pub trait Observer: Sync {
-    /// The build is about to use `vm`.
-    fn uses(&self, vm: &Vm) {}
+    /// The build is about to run Nock, which `interrupter` can end.
+    fn uses(&self, interrupter: Interrupter) {}
     /// The build has moved on.
     fn progress(&self, progress: Progress) {}
 }
@@ -160,7 +160,7 @@ impl Compiler<'_> {
         let [entry, others @ ..] = SAMPLE_TREE.map(|(key, text)| (key.into(), text.into()));
         let sources = Sources { entry_key: entry.0, entry: entry.1, others: others.into() };
         let mut vm = Vm::new(Config { console: Box::new(()), ..self.settings.config() })?;
-        self.observer.uses(&vm);
+        self.observer.uses(vm.interrupter());
         let mut hoonc = Hoonc::boot(&mut vm, checkout, Prelude::Prewarmed)?;
         let jams = [Mode::Standard, Mode::Arbitrary].map(|mode| hoonc.build(&sources, mode));
         let [standard, arbitrary] =
@@ -174,7 +174,7 @@ impl Compiler<'_> {
 
 impl Host for Compiler<'_> {
     fn vm(&self) -> Result<Vm, SetupError> {
-        Vm::new(self.settings.config()).inspect(|vm| self.observer.uses(vm))
+        Vm::new(self.settings.config()).inspect(|vm| self.observer.uses(vm.interrupter()))
     }
 
     fn trace(&self, vm: &mut Vm, failure: Failure) -> Vec<String> {

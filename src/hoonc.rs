@@ -1,6 +1,6 @@
 //! Building Hoon by running Nockchain's own compiler kernel.
 
-use fletch_kernel::{Core, Crash, ExportedState, Frame, Poke, Trace, files};
+use fletch_kernel::{Core, Crash, ExportedState, Frame, HasVm, Poke, Trace, files};
 use fletch_noun::{Heap, Noun};
 use fletch_vm::{Fault, Vm};
 
@@ -24,8 +24,13 @@ pub struct Hoonc<'vm> {
 }
 
 impl<'vm> Hoonc<'vm> {
-    /// Boots the compiler of `checkout`.
-    pub fn boot(vm: &'vm mut Vm, checkout: &Checkout, prelude: Prelude) -> Result<Self, Error> {
+    /// Boots the compiler of `checkout` on a [`Machine`](crate::Machine).
+    pub fn boot(
+        machine: &'vm mut impl HasVm,
+        checkout: &Checkout,
+        prelude: Prelude,
+    ) -> Result<Self, Error> {
+        let vm = machine.vm_mut();
         // This compiler is what the native one is checked against.
         vm.refuse_shortcuts();
         let path = checkout.compiler();

@@ -1,15 +1,19 @@
 //! A fast Nock runtime for Nockchain kernels.
 //!
-//! [`Settings`] makes a [`Vm`] with the jets and the JIT plugged in. On it, [`evaluate`], [`kick`]
-//! and [`slam`] run Nock, [`Kernel`] hosts a NockApp, and [`Hoonc`] runs Nockchain's compiler.
-//! [`Compiler`] builds the same bytes natively.
+//! | To | Use |
+//! |---|---|
+//! | make nouns and take them apart | [`Value`] |
+//! | run a kernel, in memory or on disk | [`App`], with any [`drivers`] |
+//! | evaluate Nock, or run a trap | [`Machine`] |
+//! | build Hoon | [`Compiler`], or [`Hoonc`] to run Nockchain's own compiler |
 //!
 //! ```
-//! let mut vm = fletch::Settings::default().vm()?;
-//! let subject = vm.heap().parse("[40 41]")?;
-//! let formula = vm.heap().parse("[4 0 3]")?;
-//! let product = fletch::evaluate(&mut vm, subject, formula)?;
-//! assert_eq!(product.as_direct(), Some(42));
+//! use fletch::{App, Compiler, Mode, Origin};
+//!
+//! let kernel = Compiler::default().program(&Origin::BuiltIn, "examples/counter.hoon", Mode::Standard)?;
+//! let app = App::builder(kernel).start()?;
+//! let effects = app.poke("sys", ("add", 42u64))?;
+//! assert_eq!(effects[0].to::<(&str, u64)>()?, ("count", 42));
 //! # Ok::<(), fletch::Error>(())
 //! ```
 
@@ -34,26 +38,17 @@ pub use error::Error;
 pub use fletch_compiler::build::{
     Artifact, Cache, Entry, Mode, Progress, Step, Toolchain, Tree, Usage,
 };
-pub use fletch_kernel::{
-    Crash, Frame, Kernel, KernelError, Poke, Poked, Setup, Trace, evaluate, files, harmless, kick,
-    slam,
-};
-pub use fletch_noun::{CueError, Heap, Noun, ParseError, Printed};
+pub use fletch_kernel::files::FileError;
+pub use fletch_kernel::{Crash, Frame, KernelError, Trace};
+pub use fletch_noun::{CueError, ParseError, Printed};
 pub use fletch_value::{FromValue, ShapeError, Value};
-pub use fletch_vm::{Engine, Fault, Interrupter, Stats, Vm};
+pub use fletch_vm::{Engine, Fault, Interrupter, Stats};
 pub use hoonc::{Hoonc, Prelude};
 pub use machine::Machine;
-pub use program::{Program, parse_noun};
+pub use program::Program;
 pub use settings::{Settings, log};
 pub use sources::Sources;
 pub use vase::{Access, Hoon, IntoSyntax, Syntax, Tank, Trap, Type, Vase};
-
-/// Data directories, for tools that look into one or tune how it works.
-pub mod storage {
-    pub use fletch_pma::{
-        Damage, Disk, Error as StorageError, FORMAT, Info, Options, Store, SystemDisk,
-    };
-}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/kernels.md")]

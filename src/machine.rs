@@ -1,6 +1,6 @@
 //! Plain Nock, with no kernel.
 
-use fletch_kernel::{evaluate, kick, slam};
+use fletch_kernel::{HasVm, Load, Wiring, evaluate, kick, slam};
 use fletch_noun::Noun;
 use fletch_value::{from_noun, to_noun};
 use fletch_vm::Vm;
@@ -71,5 +71,11 @@ impl Machine {
         // SAFETY: the product has been copied out.
         unsafe { self.0.sweep(mark, &mut []) }.map_err(|fault| Error::Crash(fault.into()))?;
         product
+    }
+}
+
+impl HasVm for Machine {
+    fn vm_mut(&mut self) -> &mut Vm {
+        &mut self.0
     }
 }

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use fletch_kernel::{KernelError, files};
+use fletch_kernel::{KernelError, Load, files};
 use fletch_noun::{Budget, CueError, Heap, Noun, ParseError};
 use fletch_value::{Value, from_noun};
 
 use crate::Error;
 use crate::directory::has_extension;
 
-/// A file that spells a noun. It belongs to no heap, so it can be loaded into several.
+/// A file that spells a noun. Usually that is a trap, whose product may be a kernel.
 #[derive(Clone, Debug)]
 pub struct Program {
     path: PathBuf,
@@ -24,7 +24,8 @@ enum Contents {
 }
 
 impl Program {
-    /// Reads `path`: noun text if its name ends in `.nock`, and otherwise a jam.
+    /// Reads `path`: noun text if its name ends in `.nock`, and otherwise a jam. In text, `@FILE`
+    /// is a jam, found from the directory of the text.
     pub fn read(path: impl AsRef<Path>) -> Result<Program, Error> {
         let path = path.as_ref();
         let bytes = files::read(path)?;
@@ -46,9 +47,12 @@ impl Program {
         let heap = Heap::new(Budget::default_limit()).map_err(Error::System)?;
         Ok(from_noun(&heap, self.load(&heap)?))
     }
+}
 
-    /// Gives the noun's jam to `start`, which boots, opens or upgrades a [`Kernel`](crate::Kernel).
-    pub fn as_kernel<T>(
+impl Load for Program {
+    type Error = Error;
+
+    fn as_kernel<T>(
         &self,
         start: impl FnOnce(&[u8]) -> Result<T, KernelError>,
     ) -> Result<T, Error> {
@@ -62,16 +66,14 @@ impl Program {
         })
     }
 
-    /// The same noun as [`Program::load`] gives, for one that is about to be run.
-    pub fn load_code(&self, heap: &Heap) -> Result<Noun, Error> {
+    fn load_code(&self, heap: &Heap) -> Result<Noun, Error> {
         match &self.contents {
             Contents::Jam(jam) => heap.cue_code(jam).map_err(|why| blame(&self.path, why)),
             Contents::Text(_) => self.load(heap),
         }
     }
 
-    /// The noun. In text, `@FILE` is a jam, found from the directory of the text.
-    pub fn load(&self, heap: &Heap) -> Result<Noun, Error> {
+    fn load(&self, heap: &Heap) -> Result<Noun, Error> {
         let text = match &self.contents {
             Contents::Jam(jam) => return cue(heap, &self.path, jam),
             Contents::Text(text) => text,
@@ -86,12 +88,6 @@ impl Program {
             },
         )
     }
-}
-
-/// The noun that `text` spells, where `@FILE` stands for the [`Program`] in that file.
-pub fn parse_noun(heap: &Heap, text: &str) -> Result<Noun, ParseError> {
-    let load = |name: &str| Program::read(name)?.load(heap);
-    heap.parse_with(text, |name| load(name).map_err(|error| error.to_string()))
 }
 
 pub(crate) fn cue(heap: &Heap, path: &Path, jam: &[u8]) -> Result<Noun, Error> {

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use fletch_compiler::{build, ut};
-use fletch_kernel::{Setup, Trace, render_tank};
+use fletch_kernel::{Setup, Trace, Wiring, render_tank};
 use fletch_noun::{Heap, Noun};
 use fletch_vm::{Config, Console, Engine, SetupError, Vm};
 
@@ -12,7 +12,7 @@ use crate::Error;
 
 const SHARED_SYNCS: &str = "shared-syncs";
 
-/// How to make a VM.
+/// How Nock is run, by a [`Machine`](crate::Machine), an [`App`](crate::App) or the compiler.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// What runs the Nock.
@@ -25,29 +25,29 @@ pub struct Settings {
     pub check_jets: bool,
 }
 
-impl Settings {
-    /// A fresh VM that logs to standard error.
-    pub fn vm(&self) -> Result<Vm, Error> {
+impl Wiring for Settings {
+    type Error = Error;
+
+    fn vm(&self) -> Result<Vm, Error> {
         Ok(Vm::new(self.config()).map_err(with_other_switches)?)
     }
 
-    /// What a [`Kernel`](crate::Kernel) needs in order to make such VMs.
-    pub fn setup(&self) -> Setup {
+    fn setup(&self) -> Setup {
         let settings = self.clone();
         Setup::new(move || settings.config())
     }
 
-    /// What [`Settings::vm`] would use, for those who would change more.
-    pub fn config(&self) -> Config {
+    fn config(&self) -> Config {
         self.config_with(|line| log(line))
     }
 
-    /// Whether events that wait together share a sync.
-    pub fn shares_syncs(&self) -> bool {
+    fn shares_syncs(&self) -> bool {
         !self.disabled.iter().any(|name| name == SHARED_SYNCS)
     }
+}
 
-    /// The same, with the lines that Nock prints going to `console`.
+impl Settings {
+    /// A VM's parts, with the lines that Nock prints going to `console`.
     pub(crate) fn config_with(&self, console: impl Fn(&str) + Send + 'static) -> Config {
         let defaults = Config::default();
         let is_others = |name: &str| other_switches().any(|switch| switch == name);

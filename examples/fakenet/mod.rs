@@ -54,8 +54,7 @@ impl Node {
         app.poke("sys", ("command", "born", ()))?;
 
         let name = format!("fakenet-genesis-pow-{PUZZLE_LENGTH}-bex-{LOG_DIFFICULTY}.jam");
-        let genesis =
-            fletch::files::read(&checkout.root().join("crates/nockchain/jams").join(name))?;
+        let genesis = std::fs::read(checkout.root().join("crates/nockchain/jams").join(name))?;
         let effects = app.poke("sys", ("fact", 0u64, "heard-block", Value::cue(&genesis)?))?;
         Ok(Node { puzzle: effect(&effects, "mine").cloned(), app })
     }

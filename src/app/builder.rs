@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use fletch_kernel::{Kernel, Poke, Setup, harmless};
+use fletch_kernel::{Kernel, Load, Poke, Setup, Wiring, harmless};
 
 use super::queue::{Outlet, Wants};
 use super::worker::{Senses, Worker};

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use fletch_kernel::{Batch, Kernel, Poke, Poked, files};
+use fletch_kernel::{Batch, Kernel, Load, Poke, Poked, files};
 use fletch_value::{from_noun, to_noun};
 
 use super::driver::Effect;

@@ -152,7 +152,7 @@ impl Shared {
 }
 
 impl Observer for Shared {
-    fn uses(&self, vm: &Vm) {
-        lock(&self.busy).push(vm.interrupter());
+    fn uses(&self, interrupter: Interrupter) {
+        lock(&self.busy).push(interrupter);
     }
 }

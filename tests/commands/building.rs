@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::os::unix::fs::symlink;
 
-use fletch::Heap;
+use fletch_noun::Heap;
 
 use crate::{Ran, Scratch, fletch, jam};
 

@@ -4,7 +4,8 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Command;
 
-use fletch::{Heap, Noun, files};
+use fletch_kernel::files;
+use fletch_noun::{Heap, Noun};
 
 use crate::{
     COUNTER, DECREMENT, ENGINES, LOOP, RANGE, RECURSION, Ran, Scratch, fletch, jam, on_each_engine,

@@ -21,7 +21,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
-use fletch::Heap;
+use fletch_noun::Heap;
 use tempfile::TempDir;
 
 const ENGINES: [&str; 3] = ["reference", "bytecode", "jit"];
@@ -139,5 +139,5 @@ impl Ran {
 /// The padded jam of the noun that `text` spells.
 fn jam(text: &str) -> Vec<u8> {
     let heap = Heap::new(1 << 30).unwrap();
-    fletch::files::padded(&heap.jam(heap.parse(text).unwrap()).unwrap())
+    fletch_kernel::files::padded(&heap.jam(heap.parse(text).unwrap()).unwrap())
 }

@@ -60,7 +60,7 @@ pub fn kernel(name: &str) -> PathBuf {
         let row = builds().into_iter().find(|row| row["name"] == name).expect("no such kernel");
         let mut build = Build::nockchain(&row).natively(&[]);
         build.run().unwrap_or_else(|log| panic!("{log}"));
-        fletch::files::write(&path, &fs::read(build.output()).unwrap()).unwrap();
+        fletch_kernel::files::write(&path, &fs::read(build.output()).unwrap()).unwrap();
     }
     path
 }

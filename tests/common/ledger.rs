@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use fletch::{Compiler, Directory, Kernel, KernelError, Mode, Origin, Poke};
+use fletch::{Compiler, Directory, KernelError, Mode, Origin};
+use fletch_kernel::{Kernel, Poke};
 
 const SOURCE: &str = include_str!("ledger.hoon");
 

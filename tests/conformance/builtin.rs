@@ -5,7 +5,9 @@
 
 use std::collections::BTreeSet;
 
-use fletch::{Noun, Settings};
+use fletch::Settings;
+use fletch_kernel::Wiring;
+use fletch_noun::Noun;
 
 use crate::jet_checks::kick;
 use crate::{built_in, prelude};
@@ -18,7 +20,7 @@ fn outcomes(compile: fn(&str) -> Vec<u8>) -> Vec<(u64, String, String)> {
     let gate = kick(&mut vm, &compile(include_str!("builtin.hoon")));
     let mut outcomes = Vec::new();
     for seed in 0..SEEDS {
-        let calls = fletch::slam(&mut vm, gate, Noun::direct(seed)).unwrap();
+        let calls = fletch_kernel::slam(&mut vm, gate, Noun::direct(seed)).unwrap();
         let heap = vm.heap();
         outcomes.extend(heap.items(calls).map(|call| {
             let (name, outcome) = heap.cell(call).unwrap();

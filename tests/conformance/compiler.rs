@@ -13,9 +13,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use fastrand::Rng;
-use fletch::Noun;
 use fletch_compiler::ast::Hoon;
 use fletch_compiler::{Result, Store, desugar};
+use fletch_noun::Noun;
 
 use self::molds::{Mold, NAMES, pick};
 use self::oracle::{Compilers, Real, Verdict};

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use fletch::{Noun, Settings};
+use fletch::Settings;
 use fletch_jets::HOON;
+use fletch_kernel::Wiring;
+use fletch_noun::Noun;
 use fletch_vm::Body;
 
 use crate::jet_checks::cases::{self, cases};
@@ -37,7 +39,7 @@ fn with_and_without(named: &[&str], source: &str) -> [Vec<Result<String, String>
         let mut vm = Settings { disabled, ..Settings::default() }.vm().unwrap();
         let traps = kick(&mut vm, &jam);
         let traps: Vec<Noun> = vm.heap().items(traps).collect();
-        let outcome = |trap| match fletch::kick(&mut vm, trap) {
+        let outcome = |trap| match fletch_kernel::kick(&mut vm, trap) {
             Ok(product) => Ok(vm.heap().print(product, 1000).text),
             Err(crash) => Err(crash.to_string()),
         };

@@ -74,7 +74,7 @@ fn the_prewarm_state_is_imported_and_exported_unchanged() {
     let [before, after] = files.each_ref().map(|file| ExportedState::read(file).unwrap());
     assert_eq!(after.kernel_hash, blake3::hash(&fs::read(kernel).unwrap()).as_bytes());
     assert_eq!(after.event, before.event);
-    let heap = fletch::Heap::new(1 << 30).unwrap();
+    let heap = fletch_noun::Heap::new(1 << 30).unwrap();
     assert!(heap.equal(before.state(&heap).unwrap(), after.state(&heap).unwrap()));
 }
 

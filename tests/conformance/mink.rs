@@ -1,6 +1,8 @@
 //! The engines against hoon-138's own `+mink`, and the jets of its family against their Hoon.
 
-use fletch::{Engine, Settings, Vm};
+use fletch::{Engine, Settings};
+use fletch_kernel::Wiring;
+use fletch_vm::Vm;
 
 use crate::formulas::Generator;
 use crate::prelude::{compile, kick};
@@ -14,7 +16,7 @@ fn products(engine: Engine, disabled: &str, gate: &[u8], samples: &[String]) -> 
     let gate = kick(&mut vm, gate);
     let product = |sample: &String| {
         let sample = vm.heap().parse(sample).unwrap();
-        let product = fletch::slam(&mut vm, gate, sample).unwrap();
+        let product = fletch_kernel::slam(&mut vm, gate, sample).unwrap();
         vm.heap().jam(product).unwrap()
     };
     samples.iter().map(product).collect()

@@ -9,9 +9,11 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use fletch::{Fault, Heap, Noun, Vm};
+use fletch::Fault;
 use fletch_compiler::parse::{self, Dialect, Import, Rune};
 use fletch_compiler::{Problem, Store, Workspace, first_difference};
+use fletch_noun::{Heap, Noun};
+use fletch_vm::Vm;
 use walkdir::WalkDir;
 
 use crate::corpus::{self, checkout};
@@ -104,7 +106,7 @@ fn real(vm: &mut Vm, gate: Noun, path: Noun, cases: &[Case]) -> Vec<Option<Noun>
         heap.tuple(&[file, debug, docs, path, heap.tape(text).unwrap()]).unwrap()
     };
     let samples = heap.list(&cases.iter().map(sample).collect::<Vec<_>>()).unwrap();
-    match fletch::slam(vm, gate, samples) {
+    match fletch_kernel::slam(vm, gate, samples) {
         Ok(verdicts) => vm.heap().items(verdicts).map(|it| vm.heap().intern(it).ok()).collect(),
         Err(crash) if crash.fault != Fault::Exit => panic!("{crash}"),
         Err(_) if cases.len() == 1 => vec![None],

@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
-use fletch::{Noun, Settings, Vm};
+use fletch::Settings;
+use fletch_kernel::Wiring;
+use fletch_noun::Noun;
+use fletch_vm::Vm;
 
 use crate::corpus::Build;
 pub use crate::jet_checks::kick;

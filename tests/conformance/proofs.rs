@@ -3,8 +3,9 @@
 use std::fs;
 
 use fastrand::Rng;
-use fletch::{Fault, Heap, Kernel, Noun, Poke, Poked, Settings};
-use fletch_kernel::Setup;
+use fletch::{Fault, Settings};
+use fletch_kernel::{Kernel, Poke, Poked, Setup, Wiring};
+use fletch_noun::{Heap, Noun};
 use fletch_vm::Config;
 
 use crate::corpus;

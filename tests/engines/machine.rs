@@ -2,8 +2,10 @@
 
 use std::sync::{Arc, Mutex};
 
-use fletch::{Engine, Fault, Heap, Noun, Settings, Vm};
-use fletch_vm::{Body, Config, Console, Family, Handler, Jet, JetResult, Tone};
+use fletch::{Engine, Fault, Settings};
+use fletch_kernel::Wiring;
+use fletch_noun::{Heap, Noun};
+use fletch_vm::{Body, Config, Console, Family, Handler, Jet, JetResult, Tone, Vm};
 
 /// `+mink` under a label of its own, so that tests need no prelude.
 static CATCH: Family = Family {

@@ -1,7 +1,8 @@
 //! Each hinted arm has a jet, and computes what the jet does.
 
-use fletch::{Noun, Vm};
 use fletch_compiler::prelude::PRELUDE;
+use fletch_noun::Noun;
+use fletch_vm::Vm;
 
 use crate::formulas::Generator;
 use crate::jet_checks::cases::{Case, cases, jet};
@@ -58,7 +59,7 @@ fn with_and_without(named: &[&str], source: &str) -> [(Vm, Noun); 2] {
 
 fn call((vm, gate): &mut (Vm, Noun), sample: &str) -> String {
     let sample = vm.heap().parse(sample).unwrap();
-    let product = fletch::slam(vm, *gate, sample).unwrap();
+    let product = fletch_kernel::slam(vm, *gate, sample).unwrap();
     show(vm.heap(), product)
 }
 

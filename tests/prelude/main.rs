@@ -13,8 +13,10 @@ mod printing;
 mod programs;
 mod wrapper;
 
-use fletch::{Heap, Noun, Settings, Vm};
-use fletch_vm::Config;
+use fletch::Settings;
+use fletch_kernel::Wiring;
+use fletch_noun::{Heap, Noun};
+use fletch_vm::{Config, Vm};
 
 /// A silent VM without the jets that are `disabled`, and the product of `source` in it.
 fn boot(source: &str, disabled: &[&str]) -> (Vm, Noun) {

@@ -27,7 +27,7 @@ const WORKLOADS: [(&str, u64, u64); 17] = [
 fn assert_gives(path: &str, argument: &str, expected: &str) {
     let (mut vm, gate) = boot(&read(path), &[]);
     let argument = vm.heap().parse(argument).unwrap();
-    let product = fletch::slam(&mut vm, gate, argument).unwrap();
+    let product = fletch_kernel::slam(&mut vm, gate, argument).unwrap();
     assert_is(vm.heap(), product, expected);
 }
 
@@ -63,7 +63,7 @@ fn a_crash_says_why() {
     let traps = crashes.map(|(hoon, _)| format!("|.({hoon})"));
     let (mut vm, traps) = boot(&format!("~[{}]\n", traps.join(" ")), &[]);
     for (trap, (hoon, message)) in Vec::from_iter(vm.heap().items(traps)).into_iter().zip(crashes) {
-        let trace = fletch::kick(&mut vm, trap).unwrap_err().to_string();
+        let trace = fletch_kernel::kick(&mut vm, trap).unwrap_err().to_string();
         assert!(trace.contains(message), "{hoon}: {trace}");
     }
 }

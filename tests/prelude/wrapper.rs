@@ -1,6 +1,7 @@
 //! The kernel wrapper, around the counter example.
 
-use fletch::{Kernel, Poke, Poked, Settings, files};
+use fletch::Settings;
+use fletch_kernel::{Kernel, Poke, Poked, Wiring, files};
 
 use crate::{assert_is, boot, read};
 

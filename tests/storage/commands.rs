@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use fletch::{Heap, files};
+use fletch_kernel::files;
+use fletch_noun::Heap;
 use tempfile::TempDir;
 
 use crate::ledger::EDITIONS;

@@ -3,7 +3,8 @@
 use std::fs;
 use std::time::Duration;
 
-use fletch::{Kernel, Settings, Setup};
+use fletch::Settings;
+use fletch_kernel::{Kernel, Setup, Wiring};
 
 use crate::ledger::Talk;
 use crate::model::ModelDisk;

@@ -3,8 +3,8 @@
 use std::fs;
 use std::os::unix::fs::FileExt;
 
-use fletch::Kernel;
-use fletch::storage::{Damage, Options, StorageError, Store};
+use fletch_kernel::Kernel;
+use fletch_pma::{Damage, Error as StorageError, Options, Store};
 
 use crate::ledger::{EDITIONS, Talk};
 use crate::{Files, cramped, open, read_files, refusal, setup, write_files};

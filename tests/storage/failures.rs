@@ -7,8 +7,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
-use fletch::storage::StorageError;
-use fletch::{Kernel, KernelError, Setup};
+use fletch::KernelError;
+use fletch_kernel::{Kernel, Setup};
+use fletch_pma::Error as StorageError;
 
 use crate::ledger::{EDITIONS, Talk};
 use crate::model::{Cut, Fault, ModelDisk, Progress};
@@ -93,7 +94,7 @@ impl Script {
         let matches = |&steps: &usize| {
             let saved = fletch_kernel::ExportedState::read(&self.states[steps]).unwrap();
             (*saved.kernel_hash, saved.event) == (kernel.hash(), kernel.event())
-                && self.states[steps].ends_with(&fletch::files::padded(&jam))
+                && self.states[steps].ends_with(&fletch_kernel::files::padded(&jam))
         };
         (progress.acknowledged.unwrap_or(0)..=progress.begun).find(matches).unwrap_or_else(|| {
             panic!("seed {}: event {} is no state within {progress:?}", self.seed, kernel.event())

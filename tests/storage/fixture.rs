@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fletch::Kernel;
+use fletch_kernel::Kernel;
 
 use crate::ledger::{EDITIONS, Talk};
 use crate::{read_files, setup, write_files};

@@ -10,8 +10,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use fletch::Kernel;
-use fletch::storage::{Damage, Options, Store};
+use fletch_kernel::Kernel;
+use fletch_pma::{Damage, Options, Store};
 
 use crate::ledger::{EDITIONS, Talk};
 use crate::{fletch, open, rounds, setup};

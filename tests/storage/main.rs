@@ -19,7 +19,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use fletch::{Kernel, Settings, Setup};
+use fletch::Settings;
+use fletch_kernel::{Kernel, Setup, Wiring};
 
 use crate::ledger::EDITIONS;
 

@@ -10,8 +10,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use fastrand::Rng;
-use fletch::Setup;
-use fletch::storage::{Disk, SystemDisk};
+use fletch_kernel::Setup;
+use fletch_pma::{Disk, SystemDisk};
 
 use crate::Files;
 

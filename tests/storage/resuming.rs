@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use fletch::storage::Damage;
-use fletch::{Kernel, KernelError, Setup};
+use fletch::KernelError;
+use fletch_kernel::{Kernel, Setup};
+use fletch_pma::Damage;
 
 use crate::ledger::{EDITIONS, Talk};
 use crate::{cramped, open, read_files, setup};

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 use clap::error::ErrorKind;
 use fletch::{
-    Artifact, Cache, Compiler, Directory, Error, Mode, Origin, Toolchain, Tree, Usage, files, log,
+    Artifact, Cache, Compiler, Directory, Error, Mode, Origin, Toolchain, Tree, Usage, log,
 };
+use fletch_kernel::{Wiring, files};
 use indicatif::HumanBytes;
 
 use crate::args::{self, CacheAction, Cli};

@@ -1,14 +1,23 @@
 //! The commands that compute one thing.
 
-use fletch::{Heap, Mode, Noun, Prelude, Program, Sources, Value, Vm, files};
+use fletch::{Mode, ParseError, Prelude, Program, Sources, Value};
+use fletch_kernel::{Load, files};
+use fletch_noun::{Heap, Noun};
+use fletch_vm::Vm;
 
 use crate::output::{self, deliver};
 use crate::session::Session;
 use crate::{Stop, args};
 
+/// The noun that `text` spells, where `@FILE` stands for the [`Program`] in that file.
+pub fn parse_noun(heap: &Heap, text: &str) -> Result<Noun, ParseError> {
+    let load = |name: &str| Program::read(name)?.load(heap);
+    heap.parse_with(text, |name| load(name).map_err(|error| error.to_string()))
+}
+
 /// The noun typed as the argument called `name`.
 pub fn argument(heap: &Heap, name: &str, text: &str) -> Result<Noun, Stop> {
-    fletch::parse_noun(heap, text).map_err(|error| Stop::Message(format!("{name}:{error}")))
+    parse_noun(heap, text).map_err(|error| Stop::Message(format!("{name}:{error}")))
 }
 
 /// The same, for a noun that must outlast a kernel's events.
@@ -31,8 +40,8 @@ impl Job {
     }
 
     pub fn run(self, vm: &mut Vm) -> Result<Noun, Stop> {
-        let product = fletch::kick(vm, self.trap)?;
-        Ok(self.sample.map_or(Ok(product), |sample| fletch::slam(vm, product, sample))?)
+        let product = fletch_kernel::kick(vm, self.trap)?;
+        Ok(self.sample.map_or(Ok(product), |sample| fletch_kernel::slam(vm, product, sample))?)
     }
 }
 
@@ -41,7 +50,7 @@ pub fn nock(session: &mut Session, args: &args::Nock) -> Result<(), Stop> {
     let vm = session.vm()?;
     let subject = argument(vm.heap(), "SUBJECT", &args.subject)?;
     let formula = argument(vm.heap(), "FORMULA", &args.formula)?;
-    let product = fletch::evaluate(vm, subject, formula)?;
+    let product = fletch_kernel::evaluate(vm, subject, formula)?;
     deliver(vm.heap(), product, args.out.as_deref())
 }
 

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Read, Take};
 use std::path::Path;
 
-use fletch::{Directory, Entry, Error, Hoon, Tank, Vase, files, harmless, log};
+use fletch::{Directory, Entry, Error, Hoon, Tank, Vase, log};
+use fletch_kernel::{files, harmless};
 
 use crate::build::Tools;
 use crate::session::Session;

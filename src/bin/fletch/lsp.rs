@@ -4,9 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use fletch::{Compiler, Directory, Origin, Toolchain, Tree, files, log};
+use fletch::{Compiler, Directory, Origin, Toolchain, Tree, log};
 use fletch_compiler::build::Builder;
 use fletch_compiler::prelude::{PRELUDE, WRAPPER};
+use fletch_kernel::files;
 use fletch_lsp::{Host, Library, Root};
 
 use crate::session::Session;

@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use fletch::{Heap, Noun, Stats, files, log};
+use fletch::{Stats, log};
+use fletch_kernel::files;
+use fletch_noun::{Heap, Noun};
 
 use crate::Stop;
 

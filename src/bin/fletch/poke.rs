@@ -6,11 +6,11 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use fletch::{Mode, Value, log};
 use fletch_kernel::effects::{self, FileReply};
-use fletch_kernel::{Batch, Kernel, KernelError, Poke, Poked, files};
+use fletch_kernel::{Batch, Kernel, KernelError, Load, Poke, Poked, Wiring, files};
 use fletch_noun::Noun;
 use fletch_value::{from_noun, to_noun};
 
-use crate::commands::value_argument;
+use crate::commands::{parse_noun, value_argument};
 use crate::session::{Session, describe};
 use crate::{Stop, args, output};
 
@@ -105,7 +105,7 @@ impl Host {
             if text.is_empty() || text.starts_with("::") {
                 continue;
             }
-            let cause = fletch::parse_noun(self.kernel.heap(), line.trim_end())
+            let cause = parse_noun(self.kernel.heap(), line.trim_end())
                 .map_err(|error| stop(format!("{}: {}", error.column, error.problem)))?;
             if let Break(status) = self.apply(cause)? {
                 return Ok(Break(status));

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use fletch::{Observer, Progress, Step, Vm, log};
+use fletch::{Interrupter, Observer, Progress, Step, log};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::watchdog;
@@ -23,8 +23,8 @@ impl Display {
 }
 
 impl Observer for Display {
-    fn uses(&self, vm: &Vm) {
-        watchdog::guard_also(vm.interrupter());
+    fn uses(&self, interrupter: Interrupter) {
+        watchdog::guard_also(interrupter);
     }
 
     fn progress(&self, progress: Progress) {

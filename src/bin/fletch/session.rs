@@ -3,11 +3,9 @@
 use std::cell::Cell;
 use std::path::Path;
 
-use fletch::{
-    Checkout, Crash, Error, Fault, Hoonc, Mode, Prelude, Program, Settings, Setup, Vm, log,
-};
-use fletch_kernel::files;
-use fletch_vm::Config;
+use fletch::{Checkout, Crash, Error, Fault, Hoonc, Mode, Prelude, Program, Settings, log};
+use fletch_kernel::{Setup, Wiring, files};
+use fletch_vm::{Config, Vm};
 
 use crate::args::{Compiling, Profiling, Shared};
 use crate::{Stop, build, output, profile, watchdog};

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use fletch::storage::{Damage, FORMAT, Info, StorageError, Store};
-use fletch::{Error, Kernel, KernelError, Mode, files, log};
-use fletch_kernel::ExportedState;
+use fletch::{Error, KernelError, Mode, log};
+use fletch_kernel::{ExportedState, Kernel, Load, files};
+use fletch_pma::{Damage, Error as StorageError, FORMAT, Info, Store};
 
 use crate::args::Compiling;
 use crate::session::Session;

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use fletch::{Directory, Error, Hoon, Tree, Vase, files, harmless};
+use fletch::{Directory, Error, Hoon, Tree, Vase};
+use fletch_kernel::{files, harmless};
 
 use crate::build::{Tools, is_hoon};
 use crate::session::{Session, report};

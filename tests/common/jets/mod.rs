@@ -3,9 +3,11 @@
 pub mod cases;
 pub mod shapes;
 
-use fletch::{Engine, Fault, Noun, Settings, Vm};
+use fletch::{Engine, Fault, Settings};
 use fletch_jets::ZKVM;
-use fletch_vm::{Body, Jet, Refusal};
+use fletch_kernel::Wiring;
+use fletch_noun::Noun;
+use fletch_vm::{Body, Jet, Refusal, Vm};
 
 use self::cases::Case;
 use self::shapes::{Damage, GATES, Maker};
@@ -30,7 +32,7 @@ fn library(cases: &[Case]) -> String {
 /// The product of a jammed trap. Kicking it registers its prelude's cores with `vm`.
 pub fn kick(vm: &mut Vm, jam: &[u8]) -> Noun {
     let trap = vm.heap().cue(jam).unwrap();
-    fletch::kick(vm, trap).unwrap()
+    fletch_kernel::kick(vm, trap).unwrap()
 }
 
 /// A VM that has the library.
@@ -70,7 +72,7 @@ impl Machine {
 
     /// The product of the core's arm as text, or nothing for a crash.
     fn outcome(&mut self, core: Noun) -> Option<String> {
-        match fletch::kick(&mut self.vm, core) {
+        match fletch_kernel::kick(&mut self.vm, core) {
             Ok(product) => Some(self.vm.heap().print(product, 1 << 20).text),
             Err(crash) if crash.fault == Fault::Exit => None,
             Err(crash) => panic!("{crash}"),
@@ -91,7 +93,7 @@ impl Machine {
     }
 }
 
-fn pure(jet: &Jet) -> Option<fn(&fletch::Heap, &[Noun]) -> fletch_vm::JetResult> {
+fn pure(jet: &Jet) -> Option<fn(&fletch_noun::Heap, &[Noun]) -> fletch_vm::JetResult> {
     if let Body::Pure(run) | Body::Inline(_, run) | Body::Blocks(_, run) | Body::Field(_, run) =
         jet.body
     {

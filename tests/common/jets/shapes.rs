@@ -1,7 +1,7 @@
 //! Seeded arguments: well shaped, and then sometimes damaged.
 
 use fastrand::Rng;
-use fletch::{Heap, Noun};
+use fletch_noun::{Heap, Noun};
 
 use self::Shape::*;
 

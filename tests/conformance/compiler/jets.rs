@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use fastrand::Rng;
-use fletch::{Heap, Noun, Settings, Vm};
+use fletch::Settings;
+use fletch_noun::{Heap, Noun};
+use fletch_vm::Vm;
 
 use super::molds::Mold;
 use super::programs::Programs;
@@ -40,7 +42,7 @@ impl Machine {
 
     fn slam(&mut self, gate: usize, sample: impl FnOnce(&Heap) -> Noun) -> Noun {
         let sample = sample(self.vm.heap());
-        fletch::slam(&mut self.vm, self.gates[gate], sample).unwrap()
+        fletch_kernel::slam(&mut self.vm, self.gates[gate], sample).unwrap()
     }
 
     /// The mug of the product and how it starts, unless it seems that there will be none.
@@ -50,7 +52,7 @@ impl Machine {
         sample: impl FnOnce(&Heap) -> Noun,
     ) -> Option<(u32, String)> {
         let (gate, sample) = (self.gates[gate], sample(self.vm.heap()));
-        let slam = |vm: &mut Vm| fletch::slam(vm, gate, sample).ok();
+        let slam = |vm: &mut Vm| fletch_kernel::slam(vm, gate, sample).ok();
         let product = oracle::within(Duration::from_millis(250), &mut self.vm, |vm| vm, slam)?;
         Some((self.vm.heap().mug(product), self.vm.heap().print(product, 200).text))
     }

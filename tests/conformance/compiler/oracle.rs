@@ -4,10 +4,12 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use fletch::{Fault, Noun, Vm};
+use fletch::Fault;
 use fletch_compiler::parse::{self, Dialect};
 use fletch_compiler::ut::Ut;
 use fletch_compiler::{Problem, Store, Workspace, first_difference};
+use fletch_noun::Noun;
+use fletch_vm::Vm;
 
 use crate::prelude;
 

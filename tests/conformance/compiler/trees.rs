@@ -1,8 +1,8 @@
 //! Random syntax trees. They make no sense, but have shapes that no text parses to.
 
 use fastrand::Rng;
-use fletch::Noun;
 use fletch_compiler::Store;
+use fletch_noun::Noun;
 
 /// Each tag, and a letter for the kind of each field, as [`Trees::make`] reads them.
 pub const HOONS: &str = ":x base:b bust:b dbug:Dh eror:E note:Nh fits:hw knit:F leaf:tn limb:t \

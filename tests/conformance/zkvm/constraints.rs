@@ -4,7 +4,7 @@
 #[allow(dead_code, reason = "the definitions in the jets' own tests read the rest")]
 mod inputs;
 
-use fletch::Noun;
+use fletch_noun::Noun;
 use fletch_zk::tip5::{Digest, Tip5};
 use fletch_zk::{Belt, Tuning};
 

@@ -1,6 +1,8 @@
 //! The Cheetah curve, base 58 and Argon2.
 
-use fletch::{Noun, Settings};
+use fletch::Settings;
+use fletch_kernel::Wiring;
+use fletch_noun::Noun;
 use fletch_zk::cheetah::{self, Point, Signature};
 use fletch_zk::{Belt, Tuning};
 
@@ -113,8 +115,8 @@ fn argon2_gives_the_hoons_bytes_in_reverse() {
         all_settings.map(|settings| {
             let inputs = "[[3 'abc'] 9 'some salt and more']";
             let [settings, inputs] = [settings, inputs].map(|text| vm.heap().parse(text).unwrap());
-            let gate = fletch::slam(&mut vm, maker, settings).unwrap();
-            let hash = fletch::slam(&mut vm, gate, inputs).unwrap();
+            let gate = fletch_kernel::slam(&mut vm, maker, settings).unwrap();
+            let hash = fletch_kernel::slam(&mut vm, gate, inputs).unwrap();
             vm.heap().words(hash).unwrap().bytes().to_vec()
         })
     };

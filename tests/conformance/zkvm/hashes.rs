@@ -1,6 +1,6 @@
 //! Shapes, Tip5, Merkle trees and the hashes of proofs.
 
-use fletch::Noun;
+use fletch_noun::Noun;
 
 use super::*;
 use crate::jet_checks::shapes::Maker;

@@ -1,6 +1,6 @@
 //! The extension field, arrays, polynomials, their transforms and the prover's steps on them.
 
-use fletch::Noun;
+use fletch_noun::Noun;
 
 use super::hashes::DIGEST;
 use super::*;

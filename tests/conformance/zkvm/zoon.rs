@@ -1,6 +1,6 @@
 //! Maps and sets that are ordered by hashes. Most trees here are in no order, which the Hoon allows.
 
-use fletch::Noun;
+use fletch_noun::Noun;
 
 use super::*;
 use crate::jet_checks::shapes::Maker;
