@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use fletch::{Access, Compiler, Error, Fault, Hoon, Origin, Settings, Value, Vase};
 
+use crate::compiler::molds::Mold;
 use crate::corpus;
 
 struct Pair {
@@ -62,6 +63,24 @@ fn the_table_of_expressions_has_hoons_products_types_and_text() {
     let (pair, table) = (Pair::new(), include_str!("vases/expressions.txt"));
     assert!(table.lines().count() >= 200);
     assert_eq!(table.lines().filter(|text| !pair.agree_on(text)).count(), 0);
+}
+
+#[test]
+fn values_of_random_molds_print_as_in_hoon() {
+    let (pair, mut compiled) = (Pair::new(), 0);
+    for seed in 0..150 {
+        let rng = &mut Rng::with_seed(seed);
+        let mold = Mold::random(rng, 4);
+        let text = format!("^-({} {})", mold.spec(rng), mold.literal(rng));
+        // Hoon's printer never ends on a gate that is a plain noun, and crashes on a void type.
+        let is_printable =
+            |vase: Vase| !vase.to_string().contains("...") && !vase.ty().to_string().contains("#!");
+        if pair.ours.eval(&text).is_ok_and(is_printable) {
+            assert!(pair.agree_on(&text));
+            compiled += 1;
+        }
+    }
+    assert!(compiled > 100, "only {compiled} compiled");
 }
 
 #[test]
