@@ -5,6 +5,7 @@
 //! | make nouns and take them apart | [`Value`] |
 //! | run a kernel, in memory or on disk | [`App`], with any [`drivers`] |
 //! | evaluate Nock, or run a trap | [`Machine`] |
+//! | compile and run Hoon text, with its types | [`Hoon`] and [`Vase`] |
 //! | build Hoon | [`Compiler`], or [`Hoonc`] to run Nockchain's own compiler |
 //!
 //! ```
