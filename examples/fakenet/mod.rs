@@ -25,7 +25,7 @@ const PRIME: u64 = 0xffff_ffff_0000_0001;
 
 /// A node, which runs the kernel `dumbnet`.
 pub struct Node {
-    app: App,
+    pub app: App,
     /// The puzzle of the next block, if this node mines.
     puzzle: Option<Value>,
 }
