@@ -5,7 +5,7 @@
 //! one that is furthest behind. That driver is then either served or catching up.
 
 use std::collections::VecDeque;
-use std::sync::{Condvar, Mutex, MutexGuard};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
@@ -32,6 +32,7 @@ struct Job {
 pub type Wants = fn(&str) -> bool;
 
 /// The way to one driver.
+#[derive(Clone)]
 pub struct Outlet {
     pub thread: ThreadId,
     pub wants: Wants,
@@ -54,7 +55,7 @@ struct State {
     running: Option<Ticket>,
     is_cancelled: bool,
     interrupter: Option<Interrupter>,
-    outlets: Vec<Outlet>,
+    outlets: Arc<Vec<Outlet>>,
     ending: Option<Ending>,
     kernel_waits: bool,
     senders_wait: bool,
@@ -184,15 +185,16 @@ impl Queue {
     }
 
     pub fn connect(&self, outlet: Outlet) {
-        self.lock().outlets.push(outlet);
+        Arc::make_mut(&mut self.lock().outlets).push(outlet);
     }
 
     /// Gives each of `effects` to every driver that wants it.
     pub fn broadcast(&self, effects: impl Iterator<Item = Effect>) {
-        let state = self.lock();
+        // A driver that this wakes may poke at once, and must not find the queue locked.
+        let outlets = self.lock().outlets.clone();
         for effect in effects {
             let tag = effect.noun.tagged().map_or("", |(tag, _)| tag);
-            for outlet in state.outlets.iter().filter(|outlet| (outlet.wants)(tag)) {
+            for outlet in outlets.iter().filter(|outlet| (outlet.wants)(tag)) {
                 // A driver that has returned wants no more.
                 _ = outlet.effects.send(effect.clone());
             }
@@ -202,7 +204,7 @@ impl Queue {
     /// Tells the drivers that there will be no more effects, and lets go of the VM's memory.
     pub fn disconnect(&self) {
         let mut state = self.lock();
-        (state.outlets, state.interrupter) = (Vec::new(), None);
+        (state.outlets, state.interrupter) = (Arc::default(), None);
     }
 
     /// Refuses all further work. The first status stands, and so does the first failure.
