@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::layout::{CELL_BYTES, CODE_START};
-use crate::{Heap, Noun, OutOfMemory};
+use crate::layout::CELL_BYTES;
+use crate::{Heap, Noun, OutOfMemory, Table};
 
 impl Heap {
     /// The words of the atom that `+jam` makes of `noun`, least significant first.
@@ -52,17 +52,17 @@ impl Heap {
     /// is numbered or taken back. This is for large nouns that are mostly interned already.
     pub fn jam_interned(&self, noun: Noun) -> Result<Vec<u64>, OutOfMemory> {
         let (root, mut jam) = (self.intern(noun)?, Jam::new(self));
-        // By its place in the code space, one more than the bit at which each noun starts.
-        let mut starts = vec![0u32; (self.interned_bytes() / CELL_BYTES) as usize + 1];
+        // One more than the bit at which each noun starts.
+        let mut starts = Table::new(self, 0u32);
         // A noun seldom takes more than a word, and room that is not used is never touched.
-        jam.out.words.reserve(starts.len());
+        jam.out.words.reserve((self.interned_bytes() / CELL_BYTES) as usize);
         let mut pending = vec![root];
         while let Some(mut noun) = pending.pop() {
             loop {
                 if let Some(value) = noun.as_direct() {
                     break jam.write_direct(value)?;
                 }
-                let start = &mut starts[((noun.offset() - CODE_START) / CELL_BYTES) as usize];
+                let start = &mut starts[noun];
                 if let Some(earlier) = start.checked_sub(1) {
                     break jam.out.write_number(REFERENCE, earlier.into())?;
                 }

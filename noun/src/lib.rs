@@ -24,6 +24,7 @@ mod parse;
 mod print;
 mod scratch;
 mod stored;
+mod table;
 
 pub use atom::Words;
 pub use aura::aura_fits;
@@ -38,3 +39,4 @@ pub use noun::Noun;
 pub use parse::ParseError;
 pub use print::Printed;
 pub use stored::Stored;
+pub use table::Table;

@@ -19,6 +19,15 @@ pub struct ParseError {
     pub problem: String,
 }
 
+impl ParseError {
+    /// A `problem` at the place that follows the text `before`.
+    pub fn after(before: &str, problem: String) -> ParseError {
+        let line = before.matches('\n').count() + 1;
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        ParseError { line, column, problem }
+    }
+}
+
 impl Heap {
     /// The noun that `text` spells. `@FILE` is refused.
     pub fn parse(&self, text: &str) -> Result<Noun, ParseError> {
@@ -34,10 +43,7 @@ impl Heap {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let mut parser = Parser { heap: self, load: &mut load, rest: text, token: text };
         parser.noun().map_err(|Problem(problem)| {
-            let before = &text[..text.len() - parser.token.len()];
-            let line = before.matches('\n').count() + 1;
-            let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-            ParseError { line, column, problem }
+            ParseError::after(&text[..text.len() - parser.token.len()], problem)
         })
     }
 }

@@ -5,7 +5,7 @@ use crate::{Heap, OutOfMemory};
 impl Heap {
     /// Pushes onto a short-lived vector, unless growing it would pass what is left of the budget.
     #[inline(always)]
-    pub(crate) fn push_scratch<T>(&self, items: &mut Vec<T>, item: T) -> Result<(), OutOfMemory> {
+    pub fn push_scratch<T>(&self, items: &mut Vec<T>, item: T) -> Result<(), OutOfMemory> {
         if items.len() == items.capacity() {
             self.grow_scratch(items)?;
         }
