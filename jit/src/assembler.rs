@@ -22,11 +22,13 @@ pub struct Assembler {
     /// The code that has not been taken yet, and where it belongs.
     bytes: Vec<u8>,
     start: u32,
+    /// Whether to keep the text of the latest function.
+    lists: bool,
 }
 
 impl Assembler {
     /// An assembler for this machine, if it is one that we can link for.
-    pub fn new() -> Option<Assembler> {
+    pub fn new(lists: bool) -> Option<Assembler> {
         let mut flags = settings::builder();
         let verify = if cfg!(debug_assertions) { "true" } else { "false" };
         // Analysis has done the optimising. Cranelift's would also hoist the loads that notice an interrupt.
@@ -45,6 +47,7 @@ impl Assembler {
             builder_context: FunctionBuilderContext::new(),
             bytes: Vec::new(),
             start: 0,
+            lists,
         })
     }
 
@@ -61,6 +64,7 @@ impl Assembler {
     ) -> Option<Place> {
         let (host, place) = (self.host(), Place(self.start + self.bytes.len() as u32));
         self.context.clear();
+        self.context.set_disasm(self.lists);
         self.context.func.signature = shape.signature();
         let (mut code, params) = Emitter::new(
             FunctionBuilder::new(&mut self.context.func, &mut self.builder_context),
@@ -97,6 +101,11 @@ impl Assembler {
             self.bytes.extend(bytes);
             place
         })
+    }
+
+    /// The instructions of the latest function as text, if that is kept.
+    pub fn listing(&self) -> Option<String> {
+        self.context.compiled_code()?.vcode.clone()
     }
 
     /// The code added since the last call. It follows directly on what that gave.

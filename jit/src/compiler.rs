@@ -9,6 +9,7 @@ use fletch_ska::FuncId;
 use fletch_ska::ssa::Function;
 use fletch_vm::NativeCompiler;
 use fletch_vm::native::{Code, Gateway};
+use rustc_hash::FxHashMap;
 
 use crate::executable::Executable;
 use crate::queue::Queue;
@@ -26,6 +27,8 @@ pub struct Cranelift {
     executable: Option<Executable>,
     gateway: Option<Gateway>,
     time: Duration,
+    /// Present if they are wanted.
+    listings: Option<FxHashMap<FuncId, String>>,
 }
 
 impl Cranelift {
@@ -37,11 +40,11 @@ impl Cranelift {
     fn start(&mut self) -> std::io::Result<()> {
         self.executable = Some(Executable::new()?);
         let queue = Arc::<Queue>::default();
-        let worker = queue.clone();
+        let (worker, lists) = (queue.clone(), self.listings.is_some());
         std::thread::Builder::new()
             .name("fletch-jit".into())
             .stack_size(WORKER_STACK)
-            .spawn(move || worker.work())?;
+            .spawn(move || worker.work(lists))?;
         self.queue = Some(queue);
         Ok(())
     }
@@ -75,6 +78,9 @@ unsafe impl NativeCompiler for Cranelift {
             return Vec::new();
         }
         self.time += output.time;
+        if let Some(listings) = &mut self.listings {
+            listings.extend(output.listings);
+        }
         self.gateway = output.stubs.map(|stubs| Gateway {
             // SAFETY: the stub was assembled with this signature.
             enter: unsafe {
@@ -101,6 +107,14 @@ unsafe impl NativeCompiler for Cranelift {
 
     fn end(&self) -> Option<Code> {
         self.executable.as_ref().map(Executable::end)
+    }
+
+    fn keep_listings(&mut self) {
+        self.listings = Some(FxHashMap::default());
+    }
+
+    fn listing(&self, function: FuncId) -> Option<&str> {
+        self.listings.as_ref()?.get(&function).map(String::as_str)
     }
 }
 

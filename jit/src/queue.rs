@@ -42,6 +42,7 @@ pub struct Output {
     /// The code that follows on all that was taken before.
     pub bytes: Vec<u8>,
     pub functions: Vec<(FuncId, Place)>,
+    pub listings: Vec<(FuncId, String)>,
     pub stubs: Option<Stubs>,
     pub time: Duration,
 }
@@ -78,7 +79,7 @@ impl Queue {
     }
 
     /// Compiles until the queue is closed, and closes it if that proves impossible.
-    pub fn work(&self) {
+    pub fn work(&self, lists: bool) {
         struct CloseOnExit<'a>(&'a Queue);
         impl Drop for CloseOnExit<'_> {
             fn drop(&mut self) {
@@ -86,7 +87,7 @@ impl Queue {
             }
         }
         let _close = CloseOnExit(self);
-        let Some(mut assembler) = Assembler::new() else { return };
+        let Some(mut assembler) = Assembler::new(lists) else { return };
         let Some(stubs) = Stubs::assemble(&mut assembler) else { return };
         let mut links = Links { stubs, functions: FxHashMap::default() };
         while let Some(function) = self.next_job() {
@@ -103,6 +104,7 @@ impl Queue {
             state.busy = false;
             state.output.bytes.extend(assembler.take());
             state.output.functions.extend(compiled);
+            state.output.listings.extend(assembler.listing().map(|text| (function.id, text)));
             state.output.stubs = Some(stubs);
             state.output.time += started.elapsed();
             self.has_output.store(true, Ordering::Relaxed);

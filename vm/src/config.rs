@@ -6,7 +6,7 @@ use std::time::Duration;
 use fletch_noun::{Budget, Heap, Noun};
 use fletch_ska::{Options, Pin};
 
-use crate::{Family, Jet, NativeCompiler};
+use crate::{Family, Jet, NativeCompiler, Stage};
 
 /// The highest tier that a VM may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,6 +70,8 @@ pub struct Config {
     pub check_jets: bool,
     /// Whether to sample where the time goes, for [`Vm::profile`](crate::Vm::profile).
     pub profile: bool,
+    /// The stage at which to keep the text of each function, for [`Vm::listings`](crate::Vm::listings).
+    pub list: Option<Stage>,
     /// Whether to collect at every safe point. For tests.
     pub stress: bool,
     /// The calls and repeats after which a function is hot. At 0, no bytecode ever runs.
@@ -90,6 +92,7 @@ impl Default for Config {
             disabled: Vec::new(),
             check_jets: false,
             profile: false,
+            list: None,
             stress: false,
             jit_threshold: 400,
         }

@@ -5,7 +5,7 @@ use std::any::Any;
 use std::time::Instant;
 
 use fletch_noun::{Growth, Heap, Noun};
-use fletch_ska::{Program, Registry, Sites};
+use fletch_ska::{FuncId, Program, Registry, Sites};
 
 use crate::bytecode::Registers;
 use crate::jet_call::JetState;
@@ -15,7 +15,7 @@ use crate::safe_point::CallStack;
 use crate::stats::Counters;
 use crate::tier::Tiers;
 use crate::virtualise::{Level, Scope};
-use crate::{Config, Console, Failure, Fault, Handler, SetupError, Tone};
+use crate::{Config, Console, Failure, Fault, Handler, SetupError, Stage, Tone};
 
 /// A loop's trace grows with every turn. Beyond twice what the computation itself needed and this
 /// much more, a crash is reported without it.
@@ -33,6 +33,7 @@ pub struct Vm {
     pub(crate) registers: Registers,
     pub(crate) counters: Counters,
     pub(crate) sampler: Option<Sampler>,
+    pub(crate) listed: Option<(Stage, Vec<(FuncId, String)>)>,
     pub(crate) started: Instant,
     pub(crate) check_jets: bool,
     disabled: Vec<String>,
@@ -87,6 +88,7 @@ impl Vm {
             registers: Registers::new(CallStack::new(heap.budget(), Growth::Up)?),
             counters: Counters::default(),
             sampler: config.profile.then(|| Sampler::start(&heap)).transpose()?,
+            listed: config.list.map(|stage| (stage, Vec::new())),
             started: Instant::now(),
             check_jets: config.check_jets,
             disabled: config.disabled,
@@ -151,6 +153,7 @@ impl Vm {
 
     /// The first half of [`Vm::run`], in which a crash gives `None`.
     pub fn run_untraced(&mut self, subject: Noun, formula: Noun) -> Result<Option<Noun>, Fault> {
+        let formula = self.listable(formula)?;
         match self.top_level(|vm| vm.attempt(subject, formula, Handler::Outer, false))? {
             Tone::Product(product) => Ok(Some(product)),
             Tone::Block(_) | Tone::Crash(_) => Ok(None),

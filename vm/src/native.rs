@@ -84,6 +84,10 @@ pub unsafe trait NativeCompiler: Send {
     fn time(&self) -> Duration;
     /// Where the code that has been installed ends, if there is any.
     fn end(&self) -> Option<Code>;
+    /// Asks, before anything is submitted, for the text of each function's instructions to be kept.
+    fn keep_listings(&mut self);
+    /// That text, for a function that has been installed.
+    fn listing(&self, function: FuncId) -> Option<&str>;
 }
 
 impl Context {

@@ -15,7 +15,7 @@ use fletch_ska::{FuncId, MAX_ARGS, Program, Site};
 
 use crate::bytecode::Bytecode;
 use crate::native::{Code, Gateway, MOST_FUNCTIONS};
-use crate::{Config, Engine, Fault, NativeCompiler, Vm};
+use crate::{Config, Engine, Fault, NativeCompiler, Stage, Vm};
 
 /// The calls and repeats between a hot function's looks at whether its native code is ready.
 const POLL_INTERVAL: u32 = 64;
@@ -55,6 +55,9 @@ pub(crate) struct Tiers {
 
 impl Tiers {
     pub fn new(config: &mut Config) -> Tiers {
+        if let (Some(compiler), Some(Stage::Native)) = (&mut config.native, config.list) {
+            compiler.keep_listings();
+        }
         Tiers {
             engine: config.engine,
             functions: Vec::new(),
@@ -72,6 +75,10 @@ impl Tiers {
 
     pub fn native_functions(&self) -> u64 {
         self.functions.iter().filter(|function| function.native.is_some()).count() as u64
+    }
+
+    pub fn native_listing(&self, function: FuncId) -> Option<&str> {
+        self.compiler.as_ref()?.listing(function)
     }
 
     /// The way into native code, and where `function` is, if it is there.
@@ -154,6 +161,7 @@ impl Vm {
         let body =
             self.program.analyse(&self.heap, function, &args[..self.program.arity(function)])?;
         let bytecode = Bytecode::compile(&body);
+        self.list(&body, &bytecode);
         if self.tiers.compiler.is_some() {
             bytecode.cool(self.tiers.threshold);
             bytecode.source.set(Some(body));

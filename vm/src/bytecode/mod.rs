@@ -1,6 +1,7 @@
 //! Register bytecode: a function's SSA, with its values packed into a frame of registers.
 
 mod compile;
+mod print;
 mod run;
 
 use std::cell::Cell;
