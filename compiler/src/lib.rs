@@ -13,7 +13,7 @@ mod axis;
 pub mod build;
 pub mod desugar;
 pub mod diagnostic;
-mod difference;
+pub mod difference;
 mod failure;
 mod formula;
 pub mod jets;
@@ -30,7 +30,6 @@ pub mod ut;
 mod workspace;
 
 pub use arm_names::{ArmNames, Whereabouts};
-pub use difference::{Difference, first_difference};
 pub use failure::{Failure, Problem, Result};
 pub use store::{IntoNoun, Store};
 pub use workspace::Workspace;

@@ -10,8 +10,9 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 use fletch::Fault;
+use fletch_compiler::difference::{self, Options};
 use fletch_compiler::parse::{self, Dialect, Import, Rune};
-use fletch_compiler::{Problem, Store, Workspace, first_difference};
+use fletch_compiler::{Problem, Store, Workspace};
 use fletch_noun::{Heap, Noun};
 use fletch_vm::Vm;
 use walkdir::WalkDir;
@@ -125,9 +126,9 @@ fn difference(heap: &Heap, real: Option<Noun>, ours: Option<Noun>) -> Option<Str
     match (real, ours) {
         // A crash has no position.
         (None, _) if !accepts(heap, ours) => None,
-        (Some(real), Some(ours)) => {
-            first_difference(heap, real, ours).map(|it| it.display(heap).to_string())
-        }
+        (Some(real), Some(ours)) => difference::compare(heap, [real, ours], Options::default())
+            .unwrap()
+            .map(|it| it.to_string()),
         _ => Some(format!("only one crashes, and the real parser gives {real:?}")),
     }
 }

@@ -5,9 +5,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use fletch::Fault;
+use fletch_compiler::difference::{Options, compare};
 use fletch_compiler::parse::{self, Dialect};
 use fletch_compiler::ut::Ut;
-use fletch_compiler::{Problem, Store, Workspace, first_difference};
+use fletch_compiler::{Problem, Store, Workspace};
 use fletch_noun::Noun;
 use fletch_vm::Vm;
 
@@ -96,7 +97,7 @@ impl Compilers<'_> {
         let how = match (real, ours) {
             _ if real == ours => return,
             (Verdict::Accepted(real), Verdict::Accepted(ours)) => {
-                first_difference(self.store, real, ours).unwrap().display(self.store).to_string()
+                compare(self.store, [real, ours], Options::default()).unwrap().unwrap().to_string()
             }
             _ => format!("the real compiler: {real:?}; ours: {ours:?}"),
         };
