@@ -37,9 +37,13 @@ impl Machine {
         })
     }
 
-    /// The product of the trap in `program`.
+    /// The product of the trap in `program`; or, if that is a `.nasm` formula, its product on 0.
     pub fn run(&mut self, program: &Program) -> Result<Value, Error> {
-        self.compute(|vm| Ok(kick(vm, program.load_code(vm.heap())?)?))
+        self.compute(|vm| {
+            let noun = program.load_code(vm.heap())?;
+            let is_formula = program.is_formula(vm.heap(), noun);
+            Ok(if is_formula { evaluate(vm, Noun::ZERO, noun) } else { kick(vm, noun) }?)
+        })
     }
 
     /// The product of `gate` on `sample`. Each call copies the gate, with its library, into the

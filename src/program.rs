@@ -1,6 +1,7 @@
 //! Nouns from files.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use fletch_kernel::{KernelError, Load, files};
@@ -21,25 +22,33 @@ pub struct Program {
 enum Contents {
     Jam(Vec<u8>),
     Text(String),
+    Assembly(String),
 }
 
 impl Program {
-    /// Reads `path`: noun text if its name ends in `.nock`, and otherwise a jam. In text, `@FILE`
-    /// is a jam, found from the directory of the text.
+    /// Reads `path`: noun text if its name ends in `.nock`, Nock assembly if it ends in `.nasm`,
+    /// and otherwise a jam. In noun text, `@FILE` is a jam, found from the directory of the text.
     pub fn read(path: impl AsRef<Path>) -> Result<Program, Error> {
         let path = path.as_ref();
         let bytes = files::read(path)?;
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nock")) {
-            return Ok(Program::from_jam(path, bytes));
-        }
+        let contents = match path.extension().map(OsStr::to_ascii_lowercase) {
+            Some(extension) if extension == "nock" => Contents::Text,
+            Some(extension) if extension == "nasm" => Contents::Assembly,
+            _ => return Ok(Program::from_jam(path, bytes)),
+        };
         let text = String::from_utf8(bytes)
             .map_err(|why| Error::invalid(path, format!("not UTF-8 text: {why}")))?;
-        Ok(Program { path: path.into(), contents: Contents::Text(text) })
+        Ok(Program { path: path.into(), contents: contents(text) })
     }
 
     /// A jam that is already in memory. Errors are blamed on `path`.
     pub fn from_jam(path: impl Into<PathBuf>, jam: Vec<u8>) -> Program {
         Program { path: path.into(), contents: Contents::Jam(jam) }
+    }
+
+    /// Whether it is Nock assembly.
+    pub fn is_assembly(&self) -> bool {
+        matches!(self.contents, Contents::Assembly(_))
     }
 
     /// The noun.
@@ -58,7 +67,7 @@ impl Load for Program {
     ) -> Result<T, Error> {
         let jam = match &self.contents {
             Contents::Jam(jam) => Cow::Borrowed(&jam[..]),
-            Contents::Text(_) => Cow::Owned(self.value()?.jam()),
+            _ => Cow::Owned(self.value()?.jam()),
         };
         start(&jam).map_err(|error| match error {
             KernelError::Jam(error) => blame(&self.path, error),
@@ -66,27 +75,34 @@ impl Load for Program {
         })
     }
 
+    fn is_formula(&self, heap: &Heap, noun: Noun) -> bool {
+        // A trap starts with a formula, which is a cell.
+        matches!(&self.contents, Contents::Assembly(text)
+            if fletch_nasm::declares_subject(text) || heap.head(noun).is_some_and(Noun::is_atom))
+    }
+
     fn load_code(&self, heap: &Heap) -> Result<Noun, Error> {
         match &self.contents {
             Contents::Jam(jam) => heap.cue_code(jam).map_err(|why| blame(&self.path, why)),
-            Contents::Text(_) => self.load(heap),
+            _ => self.load(heap),
         }
     }
 
     fn load(&self, heap: &Heap) -> Result<Noun, Error> {
-        let text = match &self.contents {
-            Contents::Jam(jam) => return cue(heap, &self.path, jam),
-            Contents::Text(text) => text,
-        };
         let load = |name: &str| {
             let path = self.path.parent().unwrap_or(&self.path).join(name);
             cue(heap, &path, &files::read(&path)?)
         };
-        heap.parse_with(text, |name| load(name).map_err(|error| error.to_string())).map_err(
-            |ParseError { line, column, problem }| {
-                Error::invalid(format!("{}:{line}:{column}", self.path.display()).as_ref(), problem)
-            },
-        )
+        let parsed = match &self.contents {
+            Contents::Jam(jam) => return cue(heap, &self.path, jam),
+            Contents::Text(text) => {
+                heap.parse_with(text, |name| load(name).map_err(|error| error.to_string()))
+            }
+            Contents::Assembly(text) => fletch_nasm::assemble(heap, text),
+        };
+        parsed.map_err(|ParseError { line, column, problem }| {
+            Error::invalid(format!("{}:{line}:{column}", self.path.display()).as_ref(), problem)
+        })
     }
 }
 

@@ -37,6 +37,9 @@ pub trait Load {
     /// The same noun, for one that is about to be run.
     fn load_code(&self, heap: &Heap) -> Result<Noun, Self::Error>;
 
+    /// Whether `noun`, which is what was loaded, is meant as a formula rather than a trap.
+    fn is_formula(&self, heap: &Heap, noun: Noun) -> bool;
+
     /// Gives the noun's jam to `start`, which boots, opens or upgrades a [`Kernel`](crate::Kernel).
     fn as_kernel<T>(
         &self,

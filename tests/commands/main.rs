@@ -13,6 +13,7 @@ mod programs;
 mod server;
 mod serving;
 mod terminal;
+mod tools;
 mod traces;
 mod watching;
 

@@ -32,6 +32,7 @@ mod prelude;
 mod probes;
 mod proofs;
 mod roswell;
+mod tools;
 mod vases;
 mod wallet;
 mod workloads;

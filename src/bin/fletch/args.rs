@@ -7,12 +7,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use fletch::{Engine, Mode};
+use fletch_vm::Stage;
 
 /// Slowest first.
 pub const ENGINES: [(&str, Engine); 3] =
     [("reference", Engine::Reference), ("bytecode", Engine::Bytecode), ("jit", Engine::Jit)];
+
+const STAGES: [(&str, Stage); 3] =
+    [("ssa", Stage::Ssa), ("bytecode", Stage::Bytecode), ("native", Stage::Native)];
 
 const LEAST_MEMORY: u64 = 4 << 20;
 
@@ -33,7 +38,7 @@ pub struct Cli {
 pub enum Command {
     /// Evaluate a formula on a subject
     Nock(Nock),
-    /// Kick a trap: a jam, a .nock file of noun text, or a .hoon file
+    /// Kick a trap: a jam, or a .nock, .nasm or .hoon file
     Run(Run),
     /// Build Hoon with the native compiler
     Build(Build),
@@ -62,6 +67,20 @@ pub enum Command {
     Profile(Profile),
     /// Serve an editor, over standard input and output
     Lsp(Lsp),
+    /// Say where two nouns differ, and in which lines of the source
+    Diff(crate::diff::Diff),
+    /// Turn Nock assembly into a jam, or a jam into Nock assembly
+    Asm(crate::asm::Asm),
+    /// Print a script that completes commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Write the manual pages
+    Manual {
+        /// Where they go, such as ~/.local/share/man/man1
+        dir: PathBuf,
+    },
 }
 
 #[derive(Args)]
@@ -77,9 +96,9 @@ pub struct Nock {
 
 #[derive(Args)]
 pub struct Call {
-    /// A jammed trap, a .nock file or a .hoon file
+    /// A jammed trap, or a .nock, .nasm or .hoon file
     pub file: PathBuf,
-    /// Slam the trap's product with this noun
+    /// Slam the trap's product with this noun; for a .nasm formula, the subject
     #[arg(long, value_name = "NOUN")]
     pub arg: Option<String>,
     #[command(flatten)]
@@ -124,6 +143,23 @@ pub struct Build {
     pub depfile: Option<PathBuf>,
     #[command(flatten)]
     pub compiling: Compiling,
+}
+
+impl Cli {
+    /// Reads the command line, or exits with a message about its usage.
+    pub fn read() -> Cli {
+        let cli = Cli::parse();
+        let problem = match (cli.shared.emit, cli.shared.engine, &cli.command) {
+            (None, ..) => return cli,
+            (_, Some(Engine::Reference), _) | (Some(Stage::Native), Some(Engine::Bytecode), _) => {
+                "this --engine makes no code at the stage that --emit names"
+            }
+            (.., Command::Nock(_) | Command::Run(_) | Command::Bench(_) | Command::Asm(_))
+            | (.., Command::Poke(_) | Command::Peek(_) | Command::Profile(_)) => return cli,
+            _ => "--emit goes with nock, run, poke, peek, bench or asm",
+        };
+        Cli::command().error(ErrorKind::ArgumentConflict, problem).exit()
+    }
 }
 
 impl Build {
@@ -381,7 +417,7 @@ pub struct Profiling {
 #[command(next_help_heading = "Shared options")]
 pub struct Shared {
     /// What runs the Nock [default: jit]
-    #[arg(long, global = true, value_parser = engine())]
+    #[arg(long, global = true, value_parser = one_of(ENGINES))]
     pub engine: Option<Engine>,
     /// The Nockchain checkout [default: NOCKCHAIN_DIR, else the one that holds the entry]
     #[arg(long, global = true, value_name = "DIR")]
@@ -401,11 +437,17 @@ pub struct Shared {
     /// Print the work counters, and the hinted arms that ran without a jet
     #[arg(long, global = true)]
     pub stats: bool,
+    /// Compile each function on its first call, and print its code at this stage
+    #[arg(long, global = true, value_name = "STAGE", value_parser = one_of(STAGES))]
+    pub emit: Option<Stage>,
 }
 
-fn engine() -> impl TypedValueParser<Value = Engine> {
-    PossibleValuesParser::new(ENGINES.map(|(name, _)| name))
-        .map(|given| ENGINES.iter().find(|(name, _)| *name == given).expect("a possible value").1)
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: [(&'static str, T); 3],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(|(name, _)| name)).map(move |given| {
+        choices.iter().find(|(name, _)| *name == given).expect("a possible value").1
+    })
 }
 
 fn size(text: &str) -> Result<u64, &'static str> {

@@ -27,21 +27,34 @@ pub fn value_argument(name: &str, text: &str) -> Result<Value, Stop> {
         .map_err(|error| Stop::Message(format!("{name}:{error}")))
 }
 
-/// A trap, and the sample to slam its product with.
-pub struct Job {
-    trap: Noun,
-    sample: Option<Noun>,
+/// A program that is ready to run.
+pub enum Job {
+    /// A trap, and the sample to slam its product with.
+    Trap(Noun, Option<Noun>),
+    Formula {
+        subject: Noun,
+        formula: Noun,
+    },
 }
 
 impl Job {
     pub fn load(heap: &Heap, program: &Program, arg: Option<&str>) -> Result<Job, Stop> {
-        let sample = arg.map(|text| argument(heap, "--arg", text)).transpose()?;
-        Ok(Job { trap: program.load_code(heap)?, sample })
+        let arg = arg.map(|text| argument(heap, "--arg", text)).transpose()?;
+        let noun = program.load_code(heap)?;
+        Ok(match program.is_formula(heap, noun) {
+            true => Job::Formula { subject: arg.unwrap_or(Noun::ZERO), formula: noun },
+            false => Job::Trap(noun, arg),
+        })
     }
 
     pub fn run(self, vm: &mut Vm) -> Result<Noun, Stop> {
-        let product = fletch_kernel::kick(vm, self.trap)?;
-        Ok(self.sample.map_or(Ok(product), |sample| fletch_kernel::slam(vm, product, sample))?)
+        Ok(match self {
+            Job::Trap(trap, sample) => {
+                let product = fletch_kernel::kick(vm, trap)?;
+                sample.map_or(Ok(product), |sample| fletch_kernel::slam(vm, product, sample))?
+            }
+            Job::Formula { subject, formula } => fletch_kernel::evaluate(vm, subject, formula)?,
+        })
     }
 }
 

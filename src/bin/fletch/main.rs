@@ -1,11 +1,14 @@
 //! The `fletch` command.
 
 mod args;
+mod asm;
 mod bench;
 mod build;
 mod commands;
+mod diff;
 mod eval;
 mod lsp;
+mod manual;
 mod output;
 mod poke;
 mod profile;
@@ -17,8 +20,6 @@ mod state;
 mod test;
 mod watch;
 mod watchdog;
-
-use clap::Parser;
 
 use crate::args::{Cli, Command, Profiled};
 use crate::session::Session;
@@ -38,7 +39,7 @@ impl<E: Into<fletch::Error>> From<E> for Stop {
 }
 
 fn main() {
-    let Cli { command, shared } = Cli::parse();
+    let Cli { command, shared } = Cli::read();
     let mut session = Session::start(shared);
     let outcome = match command {
         Command::Nock(args) => commands::nock(&mut session, &args).map(|()| 0),
@@ -60,6 +61,10 @@ fn main() {
             })
         }
         Command::Lsp(args) => lsp::lsp(&session, &args),
+        Command::Diff(args) => diff::diff(&session, &args),
+        Command::Asm(args) => asm::asm(&mut session, &args).map(|()| 0),
+        Command::Completions { shell } => manual::completions(shell).map(|()| 0),
+        Command::Manual { dir } => manual::manual(&dir).map(|()| 0),
         Command::Bench(args) => bench::bench(&mut session, &args).map(|()| 0),
     };
     // Exiting from here skips tearing the VM down, which the system does faster.

@@ -15,7 +15,12 @@ const MOST_PRINTED: usize = 1 << 20;
 
 /// Writes a line to standard output.
 pub fn print(line: impl Display) -> Result<(), Stop> {
-    io::stdout().write_all(format!("{line}\n").as_bytes()).map_err(|error| match error.kind() {
+    write(format!("{line}\n").as_bytes())
+}
+
+/// Writes whole lines to standard output.
+pub fn write(lines: &[u8]) -> Result<(), Stop> {
+    io::stdout().write_all(lines).map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => Stop::OutputClosed,
         _ => Stop::Message(format!("cannot write to standard output: {error}")),
     })

@@ -131,13 +131,18 @@ fn flame_graph(stacks: &Stacks) -> io::Result<Vec<u8>> {
     Ok(svg)
 }
 
+/// The arm that `formula` is, and its first line, as far as those are known.
+pub fn function_name(names: &ArmNames, formula: fletch_noun::Noun) -> Option<String> {
+    let level = name(names, Activity::Code { formula, spot: fletch_noun::Noun::ZERO });
+    level.map(|Level { name, line }| match line {
+        Some(line) => format!("{} {line}", name.split(" in ").next().unwrap_or_default()),
+        None => name,
+    })
+}
+
 fn perf_map(vm: &Vm, names: &ArmNames) -> String {
     let line = |(addresses, formula): (std::ops::Range<usize>, _)| {
-        let level = name(names, Activity::Code { formula, spot: fletch_noun::Noun::ZERO });
-        let name = level.map_or("nock".into(), |Level { name, line }| match line {
-            Some(line) => format!("{} {line}", name.split(" in ").next().unwrap_or_default()),
-            None => name,
-        });
+        let name = function_name(names, formula).unwrap_or("nock".into());
         format!("{:x} {:x} {name}\n", addresses.start, addresses.len())
     };
     vm.native_code().into_iter().map(line).collect()

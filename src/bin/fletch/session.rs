@@ -4,17 +4,18 @@ use std::cell::Cell;
 use std::path::Path;
 
 use fletch::{Checkout, Crash, Error, Fault, Hoonc, Mode, Prelude, Program, Settings, log};
-use fletch_kernel::{Setup, Wiring, files};
-use fletch_vm::{Config, Vm};
+use fletch_kernel::{KernelError, Setup, Wiring, files};
+use fletch_noun::{Budget, Heap};
+use fletch_vm::{Config, Stage, Vm};
 
 use crate::args::{Compiling, Profiling, Shared};
-use crate::{Stop, build, output, profile, watchdog};
+use crate::{Stop, asm, build, output, profile, watchdog};
 
 pub struct Session {
     pub flags: Shared,
     pub settings: Settings,
     profiling: Option<Profiling>,
-    /// Whether the profile could not be written.
+    /// Whether the profile or the listings could not be written.
     failed: Cell<bool>,
     vm: Option<Vm>,
 }
@@ -40,19 +41,31 @@ impl Session {
 
     fn config(&self) -> impl Fn() -> Config + Send + 'static {
         let (settings, profile) = (self.settings.clone(), self.profiling.is_some());
-        move || Config { profile, ..settings.config() }
+        let list = self.flags.emit;
+        move || {
+            let mut config = Config { profile, list, ..settings.config() };
+            // Otherwise, what is listed would depend on what got hot in time.
+            config.disabled.extend(list.map(|_| "interpret-first".into()));
+            if list == Some(Stage::Native) {
+                config.jit_threshold = 0;
+            }
+            config
+        }
     }
 
     /// A fresh VM, in place of any earlier one.
     pub fn vm(&mut self) -> Result<&mut Vm, Error> {
         self.vm = None;
-        let vm = match self.profiling {
-            Some(_) => Vm::new(self.config()())?,
-            None => self.settings.vm()?,
-        };
+        let vm = Vm::new(self.config()()).map_err(KernelError::Setup)?;
         let vm = self.vm.insert(vm);
         watchdog::guard(vm.interrupter());
         Ok(vm)
+    }
+
+    /// A heap, for a command that runs nothing.
+    pub fn heap(&self) -> Result<Heap, Error> {
+        let limit = self.flags.memory.unwrap_or_else(Budget::default_limit);
+        Heap::new(limit).map_err(Error::System)
     }
 
     /// What a kernel needs in order to run under these settings and the watchdog.
@@ -90,8 +103,12 @@ impl Session {
         self.vm.iter().for_each(|vm| self.report_stats_of(vm));
     }
 
-    /// Prints the counters and the profile of `vm`, if they were asked for.
+    /// Prints the listings, the counters and the profile of `vm`, if they were asked for.
     pub fn report_stats_of(&self, vm: &Vm) {
+        if let Some(Err(stop)) = self.flags.emit.map(|_| asm::emit(vm)) {
+            complain(stop);
+            self.failed.set(true);
+        }
         if self.flags.stats {
             log(output::stats(&vm.stats()));
         }
