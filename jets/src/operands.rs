@@ -17,6 +17,12 @@ pub fn pair(heap: &Heap, cell: Noun) -> Result<(Noun, Noun), Refusal> {
     heap.cell(cell).ok_or(Decline)
 }
 
+/// The items of a tuple of `N`.
+#[inline(always)]
+pub fn fields<const N: usize>(heap: &Heap, tuple: Noun) -> Result<[Noun; N], Refusal> {
+    heap.fields(tuple).ok_or(Decline)
+}
+
 /// An atom below 2^63.
 #[inline(always)]
 pub fn direct(atom: Noun) -> Result<u64, Refusal> {

@@ -38,27 +38,6 @@ pub trait Field:
     /// The reciprocal. Zero has none.
     fn inverse(self) -> Option<Self>;
 
-    /// The reciprocal of each, for one inversion and three products apiece. Nothing if any is zero.
-    fn inverses(elements: &[Self]) -> Option<Vec<Self>> {
-        // Independent chains of products hide each other's latency.
-        const CHAINS: usize = 4;
-        let mut chains = [Self::ONE; CHAINS];
-        let mut inverses: Vec<Self> = Vec::with_capacity(elements.len());
-        for run in elements.chunks(CHAINS) {
-            inverses.extend(&chains[..run.len()]);
-            chains.iter_mut().zip(run).for_each(|(chain, &element)| *chain = *chain * element);
-        }
-        for chain in chains.iter_mut().take(elements.len()) {
-            *chain = chain.inverse()?;
-        }
-        for (inverses, run) in inverses.chunks_mut(CHAINS).zip(elements.chunks(CHAINS)).rev() {
-            for ((inverse, chain), &element) in inverses.iter_mut().zip(&mut chains).zip(run) {
-                (*inverse, *chain) = (*chain * *inverse, *chain * element);
-            }
-        }
-        Some(inverses)
-    }
-
     /// This to the power of `exponent`, whose least significant word is first.
     fn pow(self, exponent: &[u64]) -> Self {
         let bits =

@@ -35,7 +35,7 @@ pub fn build_heap(tuning: Tuning, table: &[Belt], width: usize, step: usize) -> 
     Vec::from_iter(heap.into_iter().map(|digest| digest.0)).into_flattened()
 }
 
-/// Fills `digests` with the [`Tip5::hash_array`] of each row of `table`.
+/// Fills `digests` with the hash of each row of `table`, as that of a `%mary`.
 fn fill_with_rows(
     tuning: Tuning,
     digests: &mut [Digest],

@@ -9,7 +9,7 @@ use fletch_zk::{Belt, Field};
 use super::convert::{belt, belt_noun, pack};
 use super::tuning;
 use crate::limits::Scratch;
-use crate::operands::{direct, fold, words};
+use crate::operands::{direct, fields, fold, words};
 
 pub static FAMILY: Family = family!("cheetah",
     [MISC "cheetah"] {
@@ -31,10 +31,6 @@ const LONGEST_SCALAR: usize = 1024;
 const BATCH_STEP: usize = 256;
 
 type ScalarReader = fn(&Heap, Noun) -> Result<[u64; 4], Refusal>;
-
-fn fields<const N: usize>(heap: &Heap, tuple: Noun) -> Result<[Noun; N], Refusal> {
-    heap.fields(tuple).ok_or(Decline)
-}
 
 fn belts<const N: usize>(heap: &Heap, tuple: Noun) -> Result<[Belt; N], Refusal> {
     let mut belts = [Belt::ZERO; N];

@@ -10,11 +10,11 @@ use fletch_vm::{Family, JetResult, Vm, check_interrupt};
 use fletch_zk::constraints::{Circuit, Group, Kind, Table, compose, compose_at};
 use fletch_zk::{Belt, Felt};
 
-use super::convert::{belt_noun, bpoly, bpoly_noun, felt, felt_noun, fpoly};
+use super::convert::{belt_noun, bpoly, bpoly_noun, felt, felt_noun, fpoly, items};
 use super::programs::{Compiled, compiled};
 use super::tuning;
-use crate::limits::{Scratch, afford};
-use crate::operands::{direct, gather, pair};
+use crate::limits::afford;
+use crate::operands::{direct, pair};
 use crate::treap::Maps;
 
 pub static FAMILY: Family = family!("constraints",
@@ -84,11 +84,6 @@ fn until_interrupted<T>(
     let product = work(&|| check_interrupt(heap).is_ok());
     check_interrupt(heap)?;
     product.ok_or(Decline)
-}
-
-fn items(heap: &Heap, list: Noun) -> Result<Scratch<Noun>, Refusal> {
-    let mut items = Scratch::new();
-    gather(heap, list, &mut items).map(|()| items)
 }
 
 /// What the prover and the verifier are both told of a table.

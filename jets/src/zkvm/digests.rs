@@ -7,8 +7,7 @@ use fletch_zk::tip5::Digest;
 use fletch_zk::{Belt, Field};
 
 use super::convert::{belt, belt_noun};
-use crate::limits::Scratch;
-use crate::operands::{fold, pair};
+use crate::operands::pair;
 
 /// The `$noun-digest` `tuple`.
 #[inline]
@@ -21,13 +20,6 @@ pub fn digest(heap: &Heap, tuple: Noun) -> Result<Digest, Refusal> {
 #[inline]
 pub fn digest_noun(heap: &Heap, Digest([rest @ .., last]): Digest) -> JetResult {
     prepend(heap, &rest, belt_noun(heap, last)?)
-}
-
-/// The digests of a list.
-pub fn digests(heap: &Heap, list: Noun) -> Result<Scratch<Digest>, Refusal> {
-    let mut digests = Scratch::new();
-    fold(heap, list, (), |(), item| Ok(digests.push(heap, digest(heap, item)?)?))?;
-    Ok(digests)
 }
 
 /// The elements of a list that has exactly `N`, such as a sponge's state.

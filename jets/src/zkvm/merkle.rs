@@ -7,8 +7,8 @@ use fletch_zk::merkle::{self, Opening};
 use fletch_zk::tip5::{Digest, Tip5};
 use fletch_zk::{Belt, Tuning};
 
-use super::convert::{self, pack};
-use super::digests::{digest, digest_noun, digests};
+use super::convert::{self, list_of, pack};
+use super::digests::{digest, digest_noun};
 use super::tuning;
 use crate::limits::afford;
 use crate::operands::direct;
@@ -71,7 +71,8 @@ fn build_proof(heap: &Heap, [root, mary, axis]: [Noun; 3]) -> JetResult {
 
 fn verify(vm: &Vm, [leaf, axis, root, path]: [Noun; 4]) -> JetResult {
     let heap = vm.heap();
-    let (leaf, root, path) = (digest(heap, leaf)?, digest(heap, root)?, digests(heap, path)?);
+    let (leaf, root, path) =
+        (digest(heap, leaf)?, digest(heap, root)?, list_of(heap, path, digest)?);
     let opening = Opening { leaf, axis: direct(axis)?, path: &path, root };
     Ok(Noun::flag(opening.holds(Tip5::new(tuning(vm)))))
 }

@@ -20,6 +20,7 @@ mod proof_hashes;
 mod prover;
 mod reorder;
 mod shapes;
+mod summaries;
 mod tables;
 mod tip5;
 mod transforms;

@@ -4,6 +4,7 @@ use std::cmp::Ordering::{self, Equal, Greater};
 
 use fletch_noun::order::depth_order;
 use fletch_noun::{Heap, Noun};
+use fletch_vm::Fault;
 use fletch_vm::Refusal::{self, Crash, Decline};
 use fletch_zk::tip5::Digest;
 
@@ -23,11 +24,11 @@ impl Order for ByTip<'_> {
     type Key = Tipped;
     type Rank = Tipped;
 
-    /// The Hoon need not hash every key that a jet does, so it need not crash on a bad one.
+    /// The Hoon need not hash every key that a jet does, so it need not fail on a bad or vast one.
     #[inline]
     fn key(&mut self, _: &Heap, noun: Noun) -> Result<Tipped, Refusal> {
         match self.0.tree(noun) {
-            Err(Crash) => Err(Decline),
+            Err(Crash | Refusal::Fault(Fault::OutOfMemory)) => Err(Decline),
             tip => Ok(Tipped(tip?, noun)),
         }
     }

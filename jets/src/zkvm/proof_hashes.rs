@@ -1,14 +1,15 @@
 //! The hashes of a proof and of its objects, from which challenges are drawn.
 
-use fletch_noun::{Heap, Noun};
+use fletch_noun::Noun;
 use fletch_vm::Family;
 use fletch_vm::Refusal::{self, Decline};
 use fletch_zk::tip5::{Digest, Sponge};
 
-use super::digests::{digest, digests};
+use super::convert::list_of;
+use super::digests::digest;
 use super::hasher::Hasher;
 use super::tip5::hashing;
-use crate::operands::{fold, pair};
+use crate::operands::{fields, fold, pair};
 
 pub static FAMILY: Family = family!("proof-hashes",
     PROOF {
@@ -21,17 +22,13 @@ pub static FAMILY: Family = family!("proof-hashes",
     }
 );
 
-fn fields<const N: usize>(heap: &Heap, tuple: Noun) -> Result<[Noun; N], Refusal> {
-    heap.fields(tuple).ok_or(Decline)
-}
-
 /// The hash of a `$proof-data`: that of the tuple of its tag and its fields.
 pub fn hash_object(hasher: &mut Hasher, object: Noun) -> Result<Digest, Refusal> {
     let heap = hasher.heap;
     let (mut tag, body) = pair(heap, object)?;
     let mut opening = |step| {
         let (leaf, path) = pair(heap, body)?;
-        let (leaf, path) = (hasher.array(step, leaf)?, hasher.list(&digests(heap, path)?)?);
+        let (leaf, path) = (hasher.array(step, leaf)?, hasher.list(&list_of(heap, path, digest)?)?);
         Ok::<_, Refusal>(hasher.tip5.hash_pair(leaf, path))
     };
     let body = match heap.words(tag).ok_or(Decline)?.bytes() {

@@ -2,16 +2,15 @@
 
 use fletch_noun::{Heap, Noun};
 use fletch_vm::Refusal::{self, Decline};
-use fletch_vm::{Family, JetResult, check_interrupt};
+use fletch_vm::{Family, JetResult};
 use fletch_zk::trace::compute::{self, CONS, Step};
 use fletch_zk::trace::memory::{self, BASE_WIDTH, Row};
 use fletch_zk::trace::{Fingerprint, FirstRound, Point, SecondRound};
 use fletch_zk::{Belt, Felt, Field};
-use rustc_hash::FxHashMap;
 
-use super::convert::{belt, felt, felt_noun, pack, unpack};
-use super::tip5::message;
-use crate::limits::{Scratch, afford};
+use super::convert::{belt, felt, felt_noun, list_of, pack, unpack};
+use super::summaries::Summaries;
+use crate::limits::afford;
 use crate::operands::{direct, pair, uncons};
 
 pub static FAMILY: Family = family!("tables",
@@ -43,19 +42,12 @@ const ROW_BYTES: u64 = 4096;
 struct Fingerprinter<'a> {
     heap: &'a Heap,
     point: Point,
-    known: FxHashMap<Noun, Fingerprint>,
+    known: Summaries<Fingerprint>,
 }
 
 impl Fingerprinter<'_> {
     fn new(heap: &Heap, point: Point) -> Fingerprinter<'_> {
-        Fingerprinter { heap, point, known: FxHashMap::default() }
-    }
-
-    fn at_hand(&self, noun: Noun) -> Result<Option<Fingerprint>, Refusal> {
-        if noun.is_cell() {
-            return Ok(self.known.get(&noun).copied());
-        }
-        Ok(Some(self.point.leaf(belt(self.heap, noun)?)))
+        Fingerprinter { heap, point, known: Summaries::new(1) }
     }
 
     fn each<const N: usize>(&mut self, nouns: [Noun; N]) -> Result<[Fingerprint; N], Refusal> {
@@ -66,26 +58,10 @@ impl Fingerprinter<'_> {
         Ok(fingerprints)
     }
 
-    fn of(&mut self, mut noun: Noun) -> Result<Fingerprint, Refusal> {
-        let (heap, mut above) = (self.heap, Scratch::new());
-        loop {
-            if let Some(fingerprint) = self.at_hand(noun)? {
-                let Some(parent) = above.pop() else { return Ok(fingerprint) };
-                noun = parent;
-            }
-            let (head, tail) = pair(heap, noun)?;
-            match (self.at_hand(head)?, self.at_hand(tail)?) {
-                (Some(left), Some(right)) => {
-                    check_interrupt(heap)?;
-                    afford(heap, self.known.len() as u64, 4 * size_of::<Fingerprint>() as u64)?;
-                    self.known.insert(noun, self.point.fork(left, right));
-                }
-                (left, _) => {
-                    above.push(heap, noun)?;
-                    noun = if left.is_none() { head } else { tail };
-                }
-            }
-        }
+    fn of(&mut self, tree: Noun) -> Result<Fingerprint, Refusal> {
+        let Fingerprinter { heap, point, known } = self;
+        let leaf = |leaf| Ok(point.leaf(belt(heap, leaf)?));
+        known.of(heap, tree, leaf, |left, right| point.fork(left, right))
     }
 }
 
@@ -102,7 +78,7 @@ fn build_tree_data(heap: &Heap, [tree, point]: [Noun; 2]) -> JetResult {
 
 /// A round of challenges, from the list of their coefficients.
 fn challenges<T>(heap: &Heap, list: Noun, round: fn(&[Felt]) -> Option<T>) -> Result<T, Refusal> {
-    let belts = message(heap, list)?;
+    let belts = list_of(heap, list, belt)?;
     round(Felt::from_belts(&belts)).filter(|_| belts.len() % Felt::DEGREE == 0).ok_or(Decline)
 }
 

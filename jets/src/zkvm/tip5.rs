@@ -6,12 +6,12 @@ use fletch_vm::{Family, JetResult, Vm, check_interrupt};
 use fletch_zk::tip5::{Digest, RATE, Sponge, Tip5, from_montgomery, to_montgomery};
 use fletch_zk::{Belt, Felt, Field};
 
-use super::convert::{belt, belt_noun, felt, felt_noun};
+use super::convert::{belt, belt_noun, felt, felt_noun, items, list_of, listing};
 use super::digests::{digest, digest_noun, exactly, listed};
 use super::hasher::{self, Hasher, hash_belts};
 use super::tuning;
 use crate::limits::{Scratch, afford};
-use crate::operands::{direct, fold, gather, pair, words};
+use crate::operands::{direct, pair, words};
 
 pub static FAMILY: Family = family!("tip5",
     ZEKE {
@@ -61,8 +61,8 @@ pub static FAMILY: Family = family!("tip5",
     }
 );
 
-/// A draw of more than this is left to the Hoon, which can be interrupted.
-const LARGEST_DRAW: u64 = 1 << 16;
+/// More indices than this are left to the Hoon, which can be interrupted.
+const MOST_INDICES: u64 = 1 << 16;
 
 /// The `$noun-digest` that `hash` computes.
 #[inline(always)]
@@ -98,15 +98,8 @@ fn hash_10(vm: &Vm, [list]: [Noun; 1]) -> JetResult {
     listed(vm.heap(), &tip5(vm).hash_10(&exactly::<RATE>(vm.heap(), list)?).0)
 }
 
-/// The elements of a `(list belt)`.
-pub fn message(heap: &Heap, list: Noun) -> Result<Scratch<Belt>, Refusal> {
-    let mut belts = Scratch::new();
-    fold(heap, list, (), |(), item| Ok(belts.push(heap, belt(heap, item)?)?))?;
-    Ok(belts)
-}
-
 fn hash_list(vm: &Vm, list: Noun) -> Result<Digest, Refusal> {
-    hash_belts(vm.heap(), tip5(vm), &message(vm.heap(), list)?)
+    hash_belts(vm.heap(), tip5(vm), &list_of(vm.heap(), list, belt)?)
 }
 
 fn hash_felt(vm: &Vm, [atom]: [Noun; 1]) -> JetResult {
@@ -117,9 +110,7 @@ fn hash_felt(vm: &Vm, [atom]: [Noun; 1]) -> JetResult {
 
 /// The items of a list that is not empty.
 fn some_items(heap: &Heap, list: Noun) -> Result<Scratch<Noun>, Refusal> {
-    let mut items = Scratch::new();
-    gather(heap, list, &mut items)?;
-    if items.is_empty() { Err(Decline) } else { Ok(items) }
+    Some(items(heap, list)?).filter(|items| !items.is_empty()).ok_or(Decline)
 }
 
 fn hash_pairs(vm: &Vm, [list]: [Noun; 1]) -> JetResult {
@@ -133,7 +124,7 @@ fn hash_pairs(vm: &Vm, [list]: [Noun; 1]) -> JetResult {
 }
 
 /// The number whose digits are those of `digest`, with the field's modulus as its base.
-pub fn digest_atom(heap: &Heap, digest: Digest) -> JetResult {
+fn digest_atom(heap: &Heap, digest: Digest) -> JetResult {
     Ok(heap.atom_from_words(&digest.to_number())?)
 }
 
@@ -162,26 +153,30 @@ fn drawing(vm: &Vm, door: Noun, draw: impl FnOnce(&Heap, &mut Sponge) -> JetResu
 }
 
 fn absorb(vm: &Vm, [list, door]: [Noun; 2]) -> JetResult {
-    Ok(advance(vm, door, |heap, sponge| hasher::absorb(heap, sponge, &message(heap, list)?))?.1)
+    Ok(advance(vm, door, |heap, sponge| hasher::absorb(heap, sponge, &list_of(heap, list, belt)?))?
+        .1)
 }
 
-fn draw_count(heap: &Heap, count: Noun) -> Result<usize, Refusal> {
-    let count = count.as_direct().filter(|&count| count <= LARGEST_DRAW).ok_or(Decline)?;
-    afford(heap, count, 2 * size_of::<Felt>() as u64)?;
-    Ok(count as usize)
-}
-
-fn list_of<T>(heap: &Heap, items: Vec<T>, noun: impl Fn(T) -> JetResult) -> JetResult {
-    items.into_iter().rev().try_fold(Noun::ZERO, |rest, item| Ok(heap.cons(noun(item)?, rest)?))
+/// Draws base elements. A draw always wastes the rest of a block, even a whole one.
+fn draw(heap: &Heap, sponge: &mut Sponge, count: u64) -> Result<Vec<Belt>, Refusal> {
+    afford(heap, count, size_of::<Belt>() as u64)?;
+    let mut belts = Vec::with_capacity(count as usize + RATE);
+    for _ in 0..=count as usize / RATE {
+        check_interrupt(heap)?;
+        belts.extend(sponge.squeeze());
+    }
+    belts.truncate(count as usize);
+    Ok(belts)
 }
 
 fn belts(vm: &Vm, [count, door]: [Noun; 2]) -> JetResult {
-    drawing(vm, door, |heap, sponge| listed(heap, &sponge.belts(draw_count(heap, count)?)))
+    drawing(vm, door, |heap, sponge| listed(heap, &draw(heap, sponge, direct(count)?)?))
 }
 
 fn felts(vm: &Vm, [count, door]: [Noun; 2]) -> JetResult {
     drawing(vm, door, |heap, sponge| {
-        list_of(heap, sponge.felts(draw_count(heap, count)?), |felt| felt_noun(heap, felt))
+        let belts = draw(heap, sponge, direct(count)?.saturating_mul(Felt::DEGREE as u64))?;
+        listing(heap, Felt::from_belts(&belts).iter().map(|&felt| felt_noun(heap, felt)))
     })
 }
 
@@ -191,9 +186,9 @@ fn index(vm: &Vm, [size, door]: [Noun; 2]) -> JetResult {
 }
 
 fn indices(vm: &Vm, [count, size, reduced_size, door]: [Noun; 4]) -> JetResult {
+    let count = count.as_direct().filter(|&count| count <= MOST_INDICES).ok_or(Decline)?;
     drawing(vm, door, |heap, sponge| {
-        let indices =
-            sponge.indices(draw_count(heap, count)?, direct(size)?, direct(reduced_size)?);
-        list_of(heap, indices.ok_or(Decline)?, |index| Ok(Noun::direct(index)))
+        let indices = sponge.indices(count as usize, direct(size)?, direct(reduced_size)?);
+        listing(heap, indices.ok_or(Decline)?.into_iter().map(|index| Ok(Noun::direct(index))))
     })
 }

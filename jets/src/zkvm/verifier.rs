@@ -7,9 +7,8 @@ use fletch_zk::constraints::Openings;
 use fletch_zk::merkle::{Opening, all_hold};
 use fletch_zk::{Belt, Felt, Field};
 
-use super::convert::{felt, felt_noun, fpoly};
+use super::convert::{belt, felt, felt_noun, fpoly, list_of};
 use super::digests::digest;
-use super::tip5::message;
 use super::tuning;
 use crate::limits::Scratch;
 use crate::operands::{direct, fold, pair, uncons};
@@ -36,7 +35,8 @@ fn evaluate_deep(heap: &Heap, [sample]: [Noun; 1]) -> JetResult {
         first,
         second,
     ] = heap.fields(sample).ok_or(Decline)?;
-    let (row, pieces, count) = (message(heap, row)?, message(heap, pieces)?, direct(count)?);
+    let (row, pieces, count) =
+        (list_of(heap, row, belt)?, list_of(heap, pieces, belt)?, direct(count)?);
     let (first, second) = (felt(heap, first)?, felt(heap, second)?);
     let here = felt(heap, root)?.pow(&[direct(index)?]) * Belt::GENERATOR;
     let mut openings = Openings::new(fpoly(heap, claims)?, fpoly(heap, weights)?);

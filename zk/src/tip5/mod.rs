@@ -136,12 +136,6 @@ impl Tip5 {
         self.hash_varlen(&[Belt::ONE, leaf])
     }
 
-    /// The hash of an array whose items have `step` elements each, as a `%mary` is hashed.
-    pub fn hash_array(self, step: usize, elements: &[Belt]) -> Digest {
-        let [step, len] = self.array_header(step, elements.len() / step);
-        self.hash_pair(step, self.hash_pair(len, self.hash_varlen(elements)))
-    }
-
     /// The digests that tell the shape of an array.
     pub fn array_header(self, step: usize, len: usize) -> [Digest; 2] {
         [step, len].map(|count| self.hash_leaf(Belt::wrapping(count as u64)))

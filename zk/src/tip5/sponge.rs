@@ -57,18 +57,6 @@ impl Sponge {
         output
     }
 
-    /// Draws base elements. A draw always wastes the rest of a block, even a whole one.
-    pub fn belts(&mut self, count: usize) -> Vec<Belt> {
-        let mut belts = Vec::from_iter((0..=count / RATE).map(|_| self.squeeze())).into_flattened();
-        belts.truncate(count);
-        belts
-    }
-
-    /// Draws extension field elements.
-    pub fn felts(&mut self, count: usize) -> Vec<Felt> {
-        self.belts(3 * count).as_chunks().0.iter().copied().map(Felt).collect()
-    }
-
     /// Draws one extension field element.
     pub fn felt(&mut self) -> Felt {
         let [a, b, c, ..] = self.squeeze();

@@ -2,6 +2,7 @@
 
 use std::array;
 
+use fletch_vm::Fault;
 use fletch_zk::tip5::ROUND_CONSTANTS;
 
 use super::*;
@@ -318,6 +319,40 @@ fn draws_squeeze_whole_blocks() {
         let args = Vec::from_iter(args.iter().map(|&arg| small(arg)).chain([door]));
         assert_eq!(bench.try_call(&format!("tog/{name}"), &args), Err(Refusal::Decline));
     }
+}
+
+/// A proof chooses how many weights its verifier draws, and the Hoon's time is quadratic in that.
+#[test]
+fn a_draw_is_limited_only_by_memory() {
+    let bench = Bench::new(0);
+    let door = bench.door([0; 16]);
+    let drawn = bench.call("tog/felts", &[small(70_000), door]);
+    assert_eq!(bench.heap.items(bench.heap.head(drawn).unwrap()).count(), 70_000);
+    for name in ["tog/belts", "tog/felts"] {
+        let endless = bench.try_call(name, &[Noun::direct(Noun::DIRECT_MAX), door]);
+        assert_eq!(endless, Err(Fault::OutOfMemory.into()), "{name}");
+    }
+}
+
+#[test]
+fn a_shared_tree_is_measured_as_a_graph() {
+    let bench = Bench::new(0);
+    let doubled = |times| (0..times).fold(small(1), |tree, _| bench.cell(tree, tree));
+    bench.check("num-of-leaves", &[doubled(63)], bench.word(1 << 63));
+    assert_eq!(bench.try_call("num-of-leaves", &[doubled(64)]), Err(Refusal::Decline));
+    bench.check("based-noun", &[doubled(100_000)], Noun::flag(true));
+    bench.check("based-noun", &[bench.cell(doubled(100), bench.word(P))], Noun::flag(false));
+}
+
+#[test]
+fn a_tree_that_can_never_be_flattened_is_refused() {
+    let bench = Bench::new(0);
+    let endless = (0..100).fold(small(1), |tree, _| bench.cell(tree, tree));
+    for name in ["hash-noun-varlen", "leaf-sequence", "dyck"] {
+        assert_eq!(bench.try_call(name, &[endless]), Err(Fault::OutOfMemory.into()), "{name}");
+    }
+    // The Hoon hashes no key to put it in an empty set.
+    assert_eq!(bench.try_call("z-in/put", &[endless, Noun::ZERO]), Err(Refusal::Decline));
 }
 
 #[test]
