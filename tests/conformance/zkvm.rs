@@ -1,6 +1,7 @@
 //! The jets for Nockchain's libraries, against those libraries.
 
 mod base_field;
+mod binding;
 mod constraints;
 mod cryptography;
 mod hashes;
