@@ -28,8 +28,10 @@ const MERGE_RATIO: u64 = 3;
 const OVERDUE_RUNS: u32 = 24;
 const OVERDUE_BYTES: u64 = 16 << 20;
 
-/// How much unused memory a stack may keep for next time.
+/// How much unused memory a stack may keep for next time. Touching fresh pages is dear, so that
+/// doubles each time the stack has to give some back, up to this many times.
 const KEPT_BYTES: u64 = 32 << 20;
+const MOST_KEPT_DOUBLINGS: u32 = 3;
 
 /// Set in a link that leads to a noun's new place, rather than to an older twin.
 const MOVED: u64 = 4;
@@ -52,6 +54,7 @@ pub(crate) struct Collector {
     run_bytes: u64,
     stress: bool,
     freed_bytes: u64,
+    kept_doublings: u32,
     stats: CollectorStats,
     /// Slots on the far stack that still hold an old reference. Kept for its capacity.
     pending: Vec<*mut u64>,
@@ -155,7 +158,7 @@ impl Heap {
         // SAFETY: the survivors fit where they came from, and then the far stack holds nothing.
         unsafe {
             self.word(floor.0).copy_from_nonoverlapping(self.word(*far_start), copied as usize / 8);
-            far_stack.shrink(mapping, budget, self.kept_bytes());
+            far_stack.shrink(mapping, budget, self.kept_bytes(0));
         }
         let mut collector = collector.borrow_mut();
         collector.pending = pending;
@@ -186,9 +189,10 @@ impl Heap {
                 // A stale handle now reads as a wild cell, and fails at once.
                 self.word(mark.0).write_bytes(0xdd, freed as usize / 8);
             }
-            let (height, kept) = (mark.0 - stack_start, self.kept_bytes());
+            let (height, kept) = (mark.0 - stack_start, self.kept_bytes(collector.kept_doublings));
             if stack.granted() > height + 2 * kept {
                 stack.shrink(mapping, budget, height + kept);
+                collector.kept_doublings = (collector.kept_doublings + 1).min(MOST_KEPT_DOUBLINGS);
             }
         }
         header.ceiling.set(header.ceiling.get().min(stack_start + stack.granted()));
@@ -258,8 +262,8 @@ impl Heap {
         (collector.unseen() + nursery, nursery)
     }
 
-    fn kept_bytes(&self) -> u64 {
-        KEPT_BYTES.min(self.budget().limit() / 16)
+    fn kept_bytes(&self, doublings: u32) -> u64 {
+        (KEPT_BYTES << doublings).min(self.budget().limit() / 16)
     }
 }
 
