@@ -2,15 +2,16 @@
 
 use fletch::Settings;
 use fletch_kernel::{Kernel, Poke, Poked, Wiring, files};
+use fletch_noun::Heap;
 
-use crate::{assert_is, boot, read};
+use crate::{assert_is, built_in, read};
 
 /// Runs `test` on the kernel that `source` makes for the build hash 7.
 fn with_kernel(source: &str, test: impl FnOnce(&mut Kernel)) {
-    let (vm, gate) = boot(source, &[]);
-    let slam = vm.heap().parse("[9 2 10 [6 1 7] 0 3]").unwrap();
-    let trap = vm.heap().cons(slam, gate).unwrap();
-    let jam = files::padded(&vm.heap().jam(trap).unwrap());
+    let heap = Heap::new(1 << 30).unwrap();
+    let slam = heap.parse("[9 2 10 [6 1 7] 9 2 0 3]").unwrap();
+    let trap = heap.cons(slam, heap.cue(&built_in::compile(source)).unwrap()).unwrap();
+    let jam = files::padded(&heap.jam(trap).unwrap());
     test(&mut Kernel::boot(Settings::default().setup(), &jam).unwrap());
 }
 

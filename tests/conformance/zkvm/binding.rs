@@ -3,7 +3,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use fletch::{Heap, Noun, Settings, Vm};
+use fletch::Settings;
+use fletch_kernel::Wiring;
+use fletch_noun::{Heap, Noun};
+use fletch_vm::Vm;
 
 use super::*;
 use crate::corpus;
@@ -94,7 +97,7 @@ fn no_jet_that_should_bind_is_left_unbound() {
         let mut vm = Settings::default().vm().unwrap();
         let trap = vm.heap().cue(&fs::read(corpus::kernel(name)).unwrap()).unwrap();
         let labels = labels_in(vm.heap(), trap);
-        let kernel = fletch::kick(&mut vm, trap).unwrap();
+        let kernel = fletch_kernel::kick(&mut vm, trap).unwrap();
         register_all(&mut vm, kernel);
         let bound = vm.stats().bound_jets;
         for path in paths().filter(|path| path.split('/').all(|it| labels.contains(it.as_bytes())))
