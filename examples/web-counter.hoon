@@ -1,6 +1,6 @@
 ::  A counter that is served over HTTP.
 ::
-::      fletch serve examples/web-counter.hoon --data-dir counter
+::      fletch serve examples/web-counter.hoon --data-dir web
 ::      curl -X POST localhost:8080/increment
 ::      curl localhost:8080
 ::

@@ -112,6 +112,7 @@ pub(crate) fn cue(heap: &Heap, path: &Path, jam: &[u8]) -> Result<Noun, Error> {
 
 fn blame(path: &Path, error: CueError) -> Error {
     match error {
+        _ if has_extension(path, "hoon") => Error::invalid(path, "this is Hoon, so build it first"),
         CueError::OutOfMemory(_) | CueError::Empty => Error::invalid(path, error),
         _ if has_extension(path, "jam") => Error::invalid(path, error),
         _ => Error::invalid(path, format!("{error} (its name made it be read as a jam)")),

@@ -55,12 +55,21 @@ pub fn read_state(path: &Path) -> Result<Vec<u8>, FileError> {
 
 /// Replaces `path` by `bytes` in one step, making any directories that it needs.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    write_with_mode(path, bytes, 0o666)
+}
+
+/// The same, for a kernel's state. That may hold keys, so only its owner can read a new file.
+pub fn write_state(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    write_with_mode(path, bytes, 0o600)
+}
+
+fn write_with_mode(path: &Path, bytes: &[u8], mode: u32) -> Result<(), FileError> {
     let write = || {
         let permissions = match fs::metadata(path) {
             // Renaming would replace /dev/null itself.
             Ok(old) if !old.is_file() => return fs::write(path, bytes),
             Ok(old) => old.permissions(),
-            Err(_) => Permissions::from_mode(0o666),
+            Err(_) => Permissions::from_mode(mode),
         };
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let directory = path.parent().unwrap_or(&path);

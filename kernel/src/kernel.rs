@@ -4,7 +4,8 @@
 mod starting;
 mod upgrading;
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::Path;
 use std::time::Instant;
 
 use fletch_noun::{Heap, Mark, Noun};
@@ -13,7 +14,7 @@ use fletch_vm::{Fault, Vm};
 
 use crate::arms::broken_contract;
 use crate::durable::Durable;
-use crate::{Core, Crash, ExportedState, KernelError, Poke, Setup, StorageError, export};
+use crate::{Core, Crash, ExportedState, KernelError, Poke, Setup, StorageError, export, files};
 
 const LEAST_SWEPT: u64 = 256 << 10;
 
@@ -193,6 +194,18 @@ impl Kernel {
         self.sync()?;
         let jam = self.heap().jam(self.machine.state()?)?;
         export::write(out, &self.hash, self.event(), &jam).map_err(KernelError::Export)
+    }
+
+    /// Syncs, and writes that export to `path`, unless it is a file of a data directory's own.
+    pub fn export_to(&mut self, path: &Path) -> Result<(), KernelError> {
+        if Store::owns(path) {
+            let refusal = format!("{} is part of a data directory", path.display());
+            return Err(KernelError::Export(io::Error::other(refusal)));
+        }
+        let mut exported = Vec::new();
+        self.export(&mut exported)?;
+        files::write_state(path, &exported)
+            .map_err(|why| KernelError::Export(io::Error::other(why)))
     }
 
     /// Replaces the state and the event number, durably and through `+load`, by those in `file`:

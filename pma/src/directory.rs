@@ -21,7 +21,7 @@ pub(crate) fn segment_name(kind: Kind, generation: u64) -> String {
 }
 
 /// Whether a store could have made a file of this name.
-fn is_ours(name: &str) -> bool {
+pub(crate) fn is_ours(name: &str) -> bool {
     match name.split_once('-') {
         Some(("code" | "arena", generation)) => generation.parse::<u64>().is_ok(),
         _ => [ROOT, DRAFT_ROOT, LOG, MARKS].contains(&name),

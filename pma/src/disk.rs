@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -96,7 +97,12 @@ impl DiskFile {
     }
 
     pub fn sync(&self) -> Result<(), Error> {
-        self.disk.sync(&self.path, &self.file).map_err(doing("sync", &self.path))
+        let sync =
+            || match self.disk.sync(&self.path, &self.file).and_then(|()| self.file.metadata())? {
+                synced if synced.nlink() == 0 => Err(io::Error::other("it has been deleted")),
+                _ => Ok(()),
+            };
+        sync().map_err(doing("sync", &self.path))
     }
 
     pub fn damaged(&self, problem: impl Into<String>) -> Error {

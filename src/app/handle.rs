@@ -129,7 +129,12 @@ impl Handle {
     /// Changes to the kernel in `program`, whose `+load` takes over the state. If that fails, the
     /// old kernel goes on.
     pub fn upgrade(&self, program: Program) -> Result<(), Error> {
-        self.start(move |worker| worker.upgrade(&program)).wait()
+        self.start_upgrade(program).wait()
+    }
+
+    /// [`Handle::upgrade`], without waiting for it.
+    pub fn start_upgrade(&self, program: Program) -> Pending<()> {
+        self.start(move |worker| worker.upgrade(&program))
     }
 
     /// Interrupts whatever the kernel is computing now, if anything. That changes no state.

@@ -116,9 +116,7 @@ impl Worker {
     }
 
     pub fn export(&mut self, path: &Path) -> Result<(), Error> {
-        let mut file = Vec::new();
-        self.kernel.export(&mut file)?;
-        Ok(files::write(path, &file)?)
+        Ok(self.kernel.export_to(path)?)
     }
 
     pub fn import(&mut self, path: &Path) -> Result<(), Error> {

@@ -1,6 +1,7 @@
 //! `--data-dir`, for `poke`, `peek` and `serve`.
 
 use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::MetadataExt;
 use std::process::Command;
 
 use crate::server::Server;
@@ -108,7 +109,7 @@ fn on_a_failing_disk(dir: &Scratch, args: &[&str]) -> Command {
 #[test]
 fn poke_prints_nothing_that_is_not_durable() {
     let dir = Scratch::new();
-    assert_eq!(count(&dir), 0);
+    dir.feed(&with_data(&["poke", COUNTER, "-"]), "").ends(0, &[]);
     let output = on_a_failing_disk(&dir, &["poke", COUNTER]).args(["%inc"; 40]).output().unwrap();
     let printed = output.stdout.lines().count() as u64;
     assert!(output.status.code() == Some(1) && (1..40).contains(&printed), "{output:?}");
@@ -120,7 +121,7 @@ fn serve_answers_nothing_that_is_not_durable() {
     let dir = Scratch::new();
     dir.fletch(&["build", SERVANT]).ends(0, &[]);
     let peek = || dir.fletch(&with_data(&["peek", "out.jam", "/count"]));
-    peek().gives("[~ ~ 0]");
+    dir.feed(&with_data(&["poke", "out.jam", "-"]), "").ends(0, &[]);
     let mut server = Server::start(&mut on_a_failing_disk(&dir, &["serve", "out.jam"]));
     let mut client = server.connect();
     let statuses = (0..40).map(|_| client.ask("POST", "/inc", b"").status);
@@ -129,4 +130,79 @@ fn serve_answers_nothing_that_is_not_durable() {
     server.logs("File too large");
     assert_eq!(server.child.wait().unwrap().code(), Some(1));
     peek().gives(&format!("[~ ~ {answered}]"));
+}
+
+/// A directory with the Hoon counter at 9, and `forgetful.hoon`, whose `+load` drops the state.
+fn at_nine() -> Scratch {
+    let (dir, source) = (Scratch::new(), include_str!("../../examples/counter.hoon"));
+    dir.write("counter.hoon", source);
+    dir.write("forgetful.hoon", source.replace("|=(old=state old)", "|=(old=state *state)"));
+    dir.fletch(&with_data(&["poke", "counter.hoon", "[%add 9]"])).gives("[[%count 9] ~]");
+    dir
+}
+
+fn peeks(dir: &Scratch, kernel: &str, count: u64) {
+    dir.fletch(&with_data(&["peek", kernel, "/count"])).gives(&format!("[~ ~ {count}]"));
+}
+
+#[test]
+fn a_peek_makes_no_directory_and_upgrades_none() {
+    let dir = at_nine();
+    peeks(&dir, "forgetful.hoon", 0);
+    peeks(&dir, "counter.hoon", 9);
+    dir.fletch(&["peek", "counter.hoon", "/count", "--data-dir", "typo"])
+        .fails("no kernel in typo");
+    assert!(!dir.path("typo").exists());
+    dir.fletch(&with_data(&["poke", "forgetful.hoon", "%inc"]))
+        .says("took over its state at event 1");
+}
+
+#[test]
+fn an_import_with_a_kernel_is_whole_or_nothing() {
+    let dir = at_nine();
+    dir.fletch(&["poke", COUNTER, "%inc", "%inc", "--data-dir", "other"]);
+    dir.fletch(&["state", "export", "other.state", "--data-dir", "other"]);
+    let import = |kernel| {
+        dir.fletch(&with_data(&["state", "import", "other.state", "--replace", "--kernel", kernel]))
+    };
+    import("forgetful.hoon").fails("crashed");
+    peeks(&dir, "counter.hoon", 9);
+    assert_eq!(import(COUNTER).out, "imported event 2\n");
+    dir.fletch(&with_data(&["poke", COUNTER, "%inc"])).gives("[[%count 3] ~]");
+    assert_eq!(dir.fletch(&with_data(&["state", "check"])).out, "intact, at event 3\n");
+}
+
+#[test]
+fn an_export_is_private_and_spares_the_directory() {
+    let dir = at_nine();
+    for file in ["data/root", "data/log", "data/arena-1"] {
+        dir.fletch(&with_data(&["state", "export", file])).fails("part of a data directory");
+    }
+    assert_eq!(dir.fletch(&with_data(&["state", "export", "root"])).status, 0);
+    assert_eq!(dir.path("root").metadata().unwrap().mode() & 0o077, 0);
+    peeks(&dir, "counter.hoon", 9);
+}
+
+#[test]
+fn no_event_is_acknowledged_once_the_directory_is_gone() {
+    let dir = Scratch::new();
+    let mut child = dir.spawn(&with_data(&["poke", COUNTER, "-"]));
+    let (mut input, mut line) = (child.stdin.take().unwrap(), String::new());
+    writeln!(input, "%inc").unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+    std::fs::remove_dir_all(dir.path("data")).unwrap();
+    writeln!(input, "%inc").unwrap();
+    drop(input);
+    crate::Ran::of(child).fails("it has been deleted");
+}
+
+#[test]
+fn a_jam_never_replaces_a_source() {
+    let dir = at_nine();
+    dir.write("a.nasm", "[0 1]");
+    dir.fletch(&["build", "counter.hoon", "--output", "counter.hoon"])
+        .fails("will not write a jam");
+    dir.fletch(&["asm", "a.nasm", "--output", "a.nasm"]).fails("will not write a jam");
+    dir.fletch(&["nock", "0", "[0 1]", "--out", "a.nock"]).fails("will not write a jam");
+    peeks(&dir, "counter.hoon", 9);
 }

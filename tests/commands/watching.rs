@@ -46,11 +46,13 @@ fn a_save_keeps_the_state_and_loses_no_request() {
 fn a_mistake_leaves_the_old_kernel_serving() {
     let dir = Scratch::new();
     dir.write("app.hoon", WEB_COUNTER);
-    let mut server = Server::start(&mut dir.command(&["serve", "app.hoon", "--watch"]));
+    let mut server =
+        Server::start(&mut dir.command(&["serve", "app.hoon", "--watch", "--request-timeout=3s"]));
     server.connect().ask("POST", "/increment", b"");
     let mistakes = [
         (WEB_COUNTER.replace("(reply id", "(replay id"), "replay"),
         (WEB_COUNTER.replace("state old)", "state `state`~|('no way' !!))"), "no way"),
+        (WEB_COUNTER.replace("state old)", "state `state`|-($))"), "interrupted"),
         (with_import(), "/words"),
     ];
     for (source, complaint) in mistakes {

@@ -40,10 +40,11 @@ fn write_files(files: &Files) -> tempfile::TempDir {
     directory
 }
 
-/// The defaults, except that no commit depends on time, and a warning fails the test.
+/// The defaults, except that no commit depends on time, and any warning but that of an upgrade
+/// fails the test.
 fn setup() -> Setup {
     let settings = Settings { memory: Some(1 << 30), ..Settings::default() };
-    let warn = Box::new(|warning: &str| panic!("{warning}"));
+    let warn = Box::new(|warning: &str| assert!(warning.contains("took over"), "{warning}"));
     Setup { replay_time: Duration::MAX, warn, ..settings.setup() }
 }
 

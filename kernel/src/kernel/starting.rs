@@ -82,15 +82,36 @@ impl Kernel {
             }
             (store, _) => store?,
         };
-        let hash = store.snapshot().kernel_hash;
-        let (machine, mut durable) = Machine::resume(&setup, store)?;
-        durable.store.recover()?;
-        let mut kernel = Kernel { setup, machine, hash, durable: Some(durable), stopped: None };
-        if let Some(jam) = jam.filter(|jam| blake3::hash(jam) != hash) {
+        let mut kernel = Kernel::recover(setup, store)?;
+        if let Some(jam) = jam.filter(|jam| blake3::hash(jam) != kernel.hash) {
+            // SAFETY: nobody has a noun of this kernel yet.
+            unsafe { kernel.upgrade(jam)? };
+            let (directory, event) = (directory.display(), kernel.event());
+            (kernel.setup.warn)(&format!(
+                "{directory} had another kernel; this one took over its state at event {event}"
+            ));
+        }
+        Ok(kernel)
+    }
+
+    /// The kernel `jam` with the state in `directory`, but in memory: the directory keeps its own
+    /// kernel and state, whatever is done with this one.
+    pub fn visit(setup: Setup, jam: &[u8], directory: &Path) -> Result<Kernel, KernelError> {
+        let store = Store::open(directory, &setup.storage, Damage::Refuse)?;
+        let mut kernel = Kernel { durable: None, ..Kernel::recover(setup, store)? };
+        if blake3::hash(jam) != kernel.hash {
             // SAFETY: nobody has a noun of this kernel yet.
             unsafe { kernel.upgrade(jam)? };
         }
         Ok(kernel)
+    }
+
+    /// Resumes the kernel that `store` has, and makes what was found there durable.
+    fn recover(setup: Setup, store: Store) -> Result<Kernel, KernelError> {
+        let hash = store.snapshot().kernel_hash;
+        let (machine, mut durable) = Machine::resume(&setup, store)?;
+        durable.store.recover()?;
+        Ok(Kernel { setup, machine, hash, durable: Some(durable), stopped: None })
     }
 
     /// Starts `jam` in a `directory` that is missing or empty: at event 0, or else from what is

@@ -4,8 +4,8 @@ use fletch_noun::Noun;
 use fletch_pma::Successor;
 
 use super::{Kernel, Machine};
-use crate::KernelError;
 use crate::durable::Durable;
+use crate::{ExportedState, KernelError};
 
 impl Kernel {
     /// Hands the state to the `+load` of the kernel `jam`, which then takes over, durably. If that
@@ -14,8 +14,20 @@ impl Kernel {
     /// # Safety
     /// As for [`Kernel::reclaim`].
     pub unsafe fn upgrade(&mut self, jam: &[u8]) -> Result<(), KernelError> {
+        self.change_to(jam, None)
+    }
+
+    /// The same, but the new kernel is given the state in `file`, as [`Kernel::import`] takes it.
+    ///
+    /// # Safety
+    /// As for [`Kernel::reclaim`].
+    pub unsafe fn replace(&mut self, jam: &[u8], file: &[u8]) -> Result<(), KernelError> {
+        self.change_to(jam, Some(ExportedState::read(file)?))
+    }
+
+    fn change_to(&mut self, jam: &[u8], saved: Option<ExportedState>) -> Result<(), KernelError> {
         self.or_stop(Kernel::commit)?;
-        let outcome = self.successor(jam).and_then(|(machine, files)| {
+        let outcome = self.successor(jam, saved).and_then(|(machine, files)| {
             self.or_stop(|kernel| kernel.adopt(machine, files, blake3::hash(jam).into()))
         });
         (self.setup.watch)(self.vm().interrupter());
@@ -24,10 +36,19 @@ impl Kernel {
         outcome
     }
 
-    /// The kernel `jam` with this one's state, and its files if this one has a data directory.
-    fn successor(&mut self, jam: &[u8]) -> Result<(Machine, Option<Successor>), KernelError> {
-        let (state, event) = (self.machine.state()?, self.event());
+    /// The kernel `jam` with the `saved` state or else this one's, and its files if this one has a data
+    /// directory.
+    fn successor(
+        &mut self,
+        jam: &[u8],
+        saved: Option<ExportedState>,
+    ) -> Result<(Machine, Option<Successor>), KernelError> {
+        let state = if saved.is_some() { Noun::ZERO } else { self.machine.state()? };
+        let event = self.event();
         let load = |next: &mut Machine, state: Noun| {
+            if let Some(saved) = saved {
+                return next.load(saved);
+            }
             next.core = next.core.load(&mut next.vm, state, event).map_err(KernelError::Upgrade)?;
             Ok::<_, KernelError>(())
         };
@@ -53,7 +74,7 @@ impl Kernel {
         hash: [u8; 32],
     ) -> Result<(), KernelError> {
         if let Some((Durable { mut store, .. }, files)) = self.durable.take().zip(files) {
-            store.adopt(files, hash)?;
+            store.adopt(files, machine.core.event, hash)?;
             (machine.core, _) = Durable::kept(&store, machine.vm.heap());
             self.durable = Some(Durable::new(store, &machine.vm));
         }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use fletch_noun::{Heap, Noun, Stored};
 
 use crate::collection::Collection;
-use crate::directory::{DRAFT_ROOT, Directory, LOG, ROOT};
+use crate::directory::{DRAFT_ROOT, Directory, LOG, ROOT, is_ours};
 use crate::disk::DiskFile;
 use crate::error::doing;
 use crate::format::{HEADER_BYTES, Header, Kind, Root, SECTOR_BYTES};
@@ -189,6 +189,13 @@ impl Store {
             slack_bytes: options.slack_bytes,
             retry_at: 0,
         })
+    }
+
+    /// Whether a store that is there has a use for the name of the file at `path`.
+    pub fn owns(path: &Path) -> bool {
+        let path = path.canonicalize().unwrap_or_else(|_| path.into());
+        let name = path.file_name().and_then(|name| name.to_str());
+        name.is_some_and(is_ours) && [ROOT, LOG].iter().all(|it| path.with_file_name(it).is_file())
     }
 
     /// The figures.

@@ -43,15 +43,21 @@ impl Store {
         Ok(Successor { code, arena, noun: Stored::noun(survey.translate(carried.bits())?) })
     }
 
-    /// Makes the noun of `successor` the snapshot, durably, for the kernel with this hash.
+    /// Makes the noun of `successor` the snapshot, durably, as of `event` and for the kernel with this hash.
     ///
     /// # Panics
     /// If anything has been queued since the last commit.
-    pub fn adopt(&mut self, successor: Successor, kernel_hash: [u8; 32]) -> Result<(), Error> {
+    pub fn adopt(
+        &mut self,
+        successor: Successor,
+        event: u64,
+        kernel_hash: [u8; 32],
+    ) -> Result<(), Error> {
         assert!(self.log.is_unused());
         let Successor { code, arena, noun } = successor;
         self.switch(Root {
             noun: noun.bits(),
+            event,
             code: code.extent,
             arena: arena.extent,
             live_bytes: arena.extent.len,

@@ -36,7 +36,6 @@ enum Form {
 }
 
 pub fn asm(session: &mut Session, args: &Asm) -> Result<(), Stop> {
-    args.output.as_deref().map(files::check_writable).transpose()?;
     let program = Program::read(&args.file)?;
     if session.flags.emit.is_some() {
         let vm = session.vm()?;
@@ -45,7 +44,11 @@ pub fn asm(session: &mut Session, args: &Asm) -> Result<(), Stop> {
     let heap = session.heap()?;
     if program.is_assembly() && args.form.is_none() {
         let file = args.output.as_deref().map_or("out.jam".into(), output::file);
+        output::check_jam_file(&file)?;
         return output::deliver(&heap, program.load(&heap)?, Some(&file));
+    }
+    if let Some(file) = &args.output {
+        output::check_file(file, &["hoon", "nock", "jam"], "nockasm")?;
     }
     let noun = program.load_code(&heap)?;
     let text = match args.form {

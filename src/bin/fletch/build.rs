@@ -31,7 +31,7 @@ pub fn build(session: &Session, args: &args::Build) -> Result<(), Stop> {
     }
     let (outputs, mode) = (outputs(entries, &args.output), args.mode());
     for output in outputs.iter().chain(&args.depfile) {
-        files::check_writable(output)?;
+        output::check_jam_file(output)?;
         if mode == Mode::Standard && tree.would_hash(output) {
             let output = output.display();
             log(format_args!(

@@ -59,7 +59,7 @@ impl Job {
 }
 
 pub fn nock(session: &mut Session, args: &args::Nock) -> Result<(), Stop> {
-    args.out.as_deref().map(files::check_writable).transpose()?;
+    args.out.as_deref().map(output::check_jam_file).transpose()?;
     let vm = session.vm()?;
     let subject = argument(vm.heap(), "SUBJECT", &args.subject)?;
     let formula = argument(vm.heap(), "FORMULA", &args.formula)?;
@@ -68,7 +68,7 @@ pub fn nock(session: &mut Session, args: &args::Nock) -> Result<(), Stop> {
 }
 
 pub fn run(session: &mut Session, args: &args::Run) -> Result<(), Stop> {
-    args.out.as_deref().map(files::check_writable).transpose()?;
+    args.out.as_deref().map(output::check_jam_file).transpose()?;
     let program = session.program(&args.call.file, Mode::Arbitrary, &args.call.compiling)?;
     let vm = session.vm()?;
     let product = Job::load(vm.heap(), &program, args.call.arg.as_deref())?.run(vm)?;
@@ -77,7 +77,7 @@ pub fn run(session: &mut Session, args: &args::Run) -> Result<(), Stop> {
 
 pub fn hoonc(session: &mut Session, args: &args::Hoonc) -> Result<(), Stop> {
     let output = output::file(&args.output);
-    files::check_writable(&output)?;
+    output::check_jam_file(&output)?;
     let sources = Sources::tree(&args.entry, &args.dir)?;
     let prelude = if args.no_prewarm { Prelude::FromText } else { Prelude::Prewarmed };
     let mode = if args.arbitrary { Mode::Arbitrary } else { Mode::Standard };

@@ -43,6 +43,25 @@ pub fn deliver(heap: &Heap, product: Noun, file: Option<&Path>) -> Result<(), St
     }
 }
 
+/// Fails unless a jam can be written to `file`. A name that is kept for text is likely a source.
+pub fn check_jam_file(file: &Path) -> Result<(), Stop> {
+    check_file(file, &["hoon", "nock", "nasm"], "a jam")
+}
+
+/// Fails unless `file` can be written, and its name ends in none of the `wrong` extensions.
+pub fn check_file(file: &Path, wrong: &[&str], contents: &str) -> Result<(), Stop> {
+    match wrong
+        .iter()
+        .find(|&&wrong| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(wrong)))
+    {
+        Some(wrong) => Err(Stop::Message(format!(
+            "will not write {contents} to {}: that is the name of a .{wrong} file",
+            file.display()
+        ))),
+        None => Ok(files::check_writable(file)?),
+    }
+}
+
 /// Whether `--output` names a directory, which need not exist yet.
 pub fn is_directory(given: &Path) -> bool {
     given.is_dir() || given.as_os_str().as_encoded_bytes().ends_with(b"/")

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::path::Path;
 
 use fletch::{Mode, Value, log};
 use fletch_kernel::effects::{self, FileReply};
-use fletch_kernel::{Batch, Kernel, KernelError, Load, Poke, Poked, Wiring, files};
+use fletch_kernel::{Batch, Kernel, KernelError, Load, Poke, Poked, Setup, Wiring, files};
 use fletch_noun::Noun;
 use fletch_value::{from_noun, to_noun};
 
@@ -21,7 +22,10 @@ pub fn poke(session: &Session, args: &args::Poke) -> Result<u8, Stop> {
     // All are read first, so that a typing mistake applies no event.
     let cause = |text: &String| (text != "-").then(|| value_argument("CAUSE", text)).transpose();
     let causes = args.causes.iter().map(cause).collect::<Result<Vec<_>, _>>()?;
-    let (wire, kernel) = (wire(&args.wire)?, open(session, &args.kernel, &args.compiling)?);
+    let wire = wire(&args.wire)?;
+    let kernel = open(session, &args.kernel, &args.compiling, |setup, jam, directory| {
+        Kernel::open(setup, Some(jam), directory)
+    })?;
     let shares_syncs = args.kernel.data_dir.is_some() && session.settings.shares_syncs();
     let mut host = Host { kernel, wire, shares_syncs, held: String::new(), failed: false };
     let status = host.apply_all(&causes);
@@ -37,17 +41,21 @@ pub fn poke(session: &Session, args: &args::Poke) -> Result<u8, Stop> {
 
 pub fn peek(session: &Session, args: &args::Peek) -> Result<(), Stop> {
     let path = value_argument("PATH", &args.path)?;
-    let mut kernel = open(session, &args.kernel, &args.compiling)?;
+    let mut kernel = open(session, &args.kernel, &args.compiling, Kernel::visit)?;
     let answer = kernel.peek(to_noun(kernel.heap(), &path)?);
     session.report_stats_of(kernel.vm());
-    output::deliver(kernel.heap(), answer?, None)?;
-    Ok(kernel.close()?)
+    output::deliver(kernel.heap(), answer?, None)
 }
 
-fn open(session: &Session, args: &args::Kernel, flags: &args::Compiling) -> Result<Kernel, Stop> {
+fn open(
+    session: &Session,
+    args: &args::Kernel,
+    flags: &args::Compiling,
+    resume: fn(Setup, &[u8], &Path) -> Result<Kernel, KernelError>,
+) -> Result<Kernel, Stop> {
     let program = session.program(&args.file, Mode::Standard, flags)?;
     Ok(program.as_kernel(|jam| match &args.data_dir {
-        Some(directory) => Kernel::open(session.setup(), Some(jam), directory),
+        Some(directory) => resume(session.setup(), jam, directory),
         None => Kernel::boot(session.setup(), jam),
     })?)
 }

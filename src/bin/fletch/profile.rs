@@ -88,6 +88,9 @@ fn fold(levels: impl Iterator<Item = Level>) -> Vec<Level> {
 
 fn table(stacks: &Stacks, top: usize) -> String {
     let whole: Duration = stacks.iter().map(|(_, time)| *time).sum();
+    if whole.is_zero() {
+        return "profile: the run was too short to sample".into();
+    }
     let (mut arms, mut lines) = (BTreeMap::new(), BTreeMap::new());
     for (stack, time) in stacks {
         for (depth, level) in stack.iter().rev().enumerate() {

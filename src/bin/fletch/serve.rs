@@ -49,7 +49,7 @@ pub fn serve(session: &Session, args: &args::Serve) -> Result<u8, Stop> {
     if let Some(address) = address {
         log(format_args!("listening on http://{address}"));
     }
-    source.inspect(|source| source.watch(session, &handle));
+    source.inspect(|source| source.watch(session, &handle, args.request_timeout));
     let status = app.wait();
     if session.flags.stats {
         log(output::stats(&handle.stats()?));

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::path::Path;
 
 use fletch::{Checkout, Crash, Error, Fault, Hoonc, Mode, Prelude, Program, Settings, log};
-use fletch_kernel::{KernelError, Setup, Wiring, files};
+use fletch_kernel::{KernelError, Setup, Wiring};
 use fletch_noun::{Budget, Heap};
 use fletch_vm::{Config, Stage, Vm};
 
@@ -34,7 +34,7 @@ impl Session {
 
     /// Has the command's own VM profiled. Any build that comes first is not.
     pub fn profile(&mut self, profiling: Profiling) -> Result<(), Stop> {
-        files::check_writable(&profiling.flame_graph)?;
+        output::check_file(&profiling.flame_graph, &["hoon", "nock", "nasm", "jam"], "a picture")?;
         self.profiling = Some(profiling);
         Ok(())
     }

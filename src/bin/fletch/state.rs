@@ -113,9 +113,7 @@ fn export(session: &Session, args: &Export) -> Result<(), Stop> {
     files::check_writable(&args.file)?;
     let damage = if args.salvage { Damage::Salvage } else { Damage::Refuse };
     let mut kernel = Kernel::read(session.setup(), &args.place.data_dir, damage)?;
-    let mut exported = Vec::new();
-    kernel.export(&mut exported)?;
-    files::write(&args.file, &exported)?;
+    kernel.export_to(&args.file)?;
     output::print(format_args!("exported event {}", kernel.event()))
 }
 
@@ -154,8 +152,14 @@ fn import(session: &Session, args: &Import) -> Result<(), Stop> {
     let start = |jam: Option<&[u8]>| match jam {
         Some(jam) if is_new => Kernel::create(session.setup(), jam, Some(&file), directory),
         _ => {
-            let mut kernel = Kernel::open(session.setup(), jam, directory)?;
-            kernel.import(&file).map(|()| kernel)
+            let mut kernel = Kernel::open(session.setup(), None, directory)?;
+            match jam {
+                #[allow(unsafe_code)]
+                // SAFETY: no noun is held.
+                Some(jam) => unsafe { kernel.replace(jam, &file)? },
+                None => kernel.import(&file)?,
+            }
+            Ok(kernel)
         }
     };
     let started = match &args.kernel {

@@ -77,8 +77,8 @@ impl<'a> Source<'a> {
         Ok(Program::from_jam(self.entry, artifact.jam))
     }
 
-    /// Upgrades `app` after each change, until it stops.
-    pub fn watch(&self, session: &Session, app: &Handle) {
+    /// Upgrades `app` after each change, until it stops. A `+load` gets no more than `patience`.
+    pub fn watch(&self, session: &Session, app: &Handle, patience: Duration) {
         let mut last_seen = self.current();
         while app.sleep(INTERVAL).is_ok() {
             // A save may take several steps, so the files must have stood still since the last look.
@@ -87,7 +87,8 @@ impl<'a> Source<'a> {
                 continue;
             }
             let start = Instant::now();
-            match self.build(session).and_then(|program| Ok(app.upgrade(program)?)) {
+            let upgrade = |program| Ok(app.start_upgrade(program).wait_within(patience)?);
+            match self.build(session).and_then(upgrade) {
                 Ok(()) => log(format_args!("reloaded in {:.0?}", start.elapsed())),
                 Err(_) if watchdog::reason().is_some() => return,
                 Err(failure) => {
