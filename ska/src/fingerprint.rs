@@ -7,19 +7,17 @@ use fletch_noun::{Heap, Noun, OutOfMemory};
 pub(crate) struct Fingerprint(blake3::Hash);
 
 impl Fingerprint {
-    /// That of a core with these `parts`, none of which is its parent.
+    /// That of the interned `code`, which lies within `parent`.
     pub fn new(
         heap: &Heap,
-        parts: &[Noun],
+        code: Noun,
         parent: Option<Fingerprint>,
     ) -> Result<Fingerprint, OutOfMemory> {
         let mut hasher = blake3::Hasher::new();
         hasher.update(parent.as_ref().map_or(&[0; 32], |parent| parent.0.as_bytes()));
-        for &part in parts {
-            let jam = heap.jam_interned(part)?;
-            hasher.update(&(jam.len() as u64).to_le_bytes());
-            hasher.update(&Vec::from_iter(jam.iter().flat_map(|word| word.to_le_bytes())));
-        }
+        hasher.update(&Vec::from_iter(
+            heap.jam_interned(code)?.iter().flat_map(|word| word.to_le_bytes()),
+        ));
         Ok(Fingerprint(hasher.finalize()))
     }
 

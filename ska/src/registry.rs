@@ -82,6 +82,7 @@ struct Core {
     sample: Option<Noun>,
     jet: Option<JetId>,
     called: bool,
+    /// That of its lineage, once a shortcut within it has needed that.
     fingerprint: Option<Fingerprint>,
 }
 
@@ -228,17 +229,28 @@ impl Registry {
         (jet.0 + 1..self.jets.len() as u32).map(JetId).find(|&next| self.jet(next).path == path)
     }
 
-    /// The recursion is no deeper than a path is long.
+    /// A library's layers share much, so they are hashed as one noun, and once for all their gates.
     fn fingerprint(&mut self, heap: &Heap, id: CoreId) -> Result<Fingerprint, OutOfMemory> {
-        let Core { battery, parent, fingerprint, .. } = self.cores[id.index()];
-        let fingerprint = match (fingerprint, parent) {
-            (Some(known), _) => known,
-            (None, Parent::Root(root)) => Fingerprint::new(heap, &[root], None)?,
-            (None, Parent::At(axis, parent)) => {
-                Fingerprint::new(heap, &[battery, axis], Some(self.fingerprint(heap, parent)?))?
-            }
+        let Core { battery, parent, .. } = self.cores[id.index()];
+        let Parent::At(axis, parent) = parent else {
+            return Fingerprint::new(heap, self.lineage(heap, id)?, None);
         };
-        Ok(*self.cores[id.index()].fingerprint.insert(fingerprint))
+        let library = match self.cores[parent.index()].fingerprint {
+            Some(known) => known,
+            None => Fingerprint::new(heap, self.lineage(heap, parent)?, None)?,
+        };
+        self.cores[parent.index()].fingerprint = Some(library);
+        Fingerprint::new(heap, heap.intern_cell(battery, axis)?, Some(library))
+    }
+
+    /// `[battery axis battery axis ... root]`. The recursion is no deeper than a path is long.
+    fn lineage(&self, heap: &Heap, id: CoreId) -> Result<Noun, OutOfMemory> {
+        match self.cores[id.index()] {
+            Core { parent: Parent::Root(root), .. } => Ok(root),
+            Core { battery, parent: Parent::At(axis, parent), .. } => {
+                heap.intern_cell(battery, heap.intern_cell(axis, self.lineage(heap, parent)?)?)
+            }
+        }
     }
 
     pub(crate) fn register_in<V: View>(

@@ -38,11 +38,11 @@ macro_rules! shortcut {
 pub static FAMILY: Family = Family {
     name: "native-compiler",
     jets: &[
-        shortcut!("vest", None, vest, "8b8d3a68391d80959346cc80266e0ade"),
-        shortcut!("rain", Some(RAIN), rain, "976720cb20d28fdc4197ea0f5734fd23"),
-        shortcut!("ut/mint", None, mint, "3c6a70e93df5bb8a466823fd50661577"),
-        shortcut!("ut/play", None, play, "bcb1e888faf90090ebc95559d26a5231"),
-        shortcut!("ut/nest", None, nest, "ea2f1f57c9117d05ff0ccf6ef27e2970"),
+        shortcut!("vest", None, vest, "c5dd4f8840f5f046ab5042b5a7f911a9"),
+        shortcut!("rain", Some(RAIN), rain, "19a735f70c65adcbd0386e6ac401140a"),
+        shortcut!("ut/mint", None, mint, "103d33e377318744f2fe14e1240f5195"),
+        shortcut!("ut/play", None, play, "c17fe752d8c56cdf90e6b14caf7b6ba5"),
+        shortcut!("ut/nest", None, nest, "8f6ca7904ba6e2d97ca9ff6018408ea0"),
     ],
 };
 
