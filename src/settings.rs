@@ -23,6 +23,8 @@ pub struct Settings {
     pub disabled: Vec<String>,
     /// Whether to run each jet's Nock too, and fail if they differ.
     pub check_jets: bool,
+    /// The families and paths of the only jets for which to do that, if not for all.
+    pub only_checked: Vec<String>,
 }
 
 impl Wiring for Settings {
@@ -62,6 +64,7 @@ impl Settings {
             console: Box::new(Lines(console)),
             disabled: self.disabled.iter().filter(|name| !is_others(name)).cloned().collect(),
             check_jets: self.check_jets,
+            only_checked: self.only_checked.clone(),
             ..defaults
         }
     }

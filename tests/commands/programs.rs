@@ -117,3 +117,18 @@ fn bench_times_each_engine() {
     let first_words: Vec<_> = table.lines().filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(first_words, ["engine", "bytecode", "product:"]);
 }
+
+#[test]
+fn jets_are_checked_all_or_by_name() {
+    let dir = Scratch::new();
+    dir.write("a.hoon", "[(add 2 3) (lent (gulf 1 5))]\n");
+    let checks = |flag| {
+        let ran = dir.fletch(&["run", flag, "a.hoon", "--stats"]);
+        ran.gives("[5 5]");
+        let line = ran.log.lines().rev().find_map(|line| line.strip_prefix("jet_checks"));
+        line.unwrap().trim().parse::<u64>().unwrap()
+    };
+    assert_eq!(checks("--check-jets=k.138/one/two/lent,floats"), 1);
+    assert!(checks("--check-jets") > 1);
+    dir.fletch(&["run", "a.hoon", "--check-jets=inline"]).fails("`inline` is not");
+}

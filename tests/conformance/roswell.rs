@@ -31,6 +31,6 @@ fn every_job_gives_its_recorded_result() {
 }
 
 #[test]
-fn so_it_does_in_bytecode_and_with_hoons_own_compiler() {
-    check_every_job(&["--engine", "bytecode", "--disable", "native-compiler"]);
+fn so_it_does_in_bytecode_and_with_the_native_compiler_checked() {
+    check_every_job(&["--engine", "bytecode", "--check-jets=native-compiler"]);
 }

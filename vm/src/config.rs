@@ -6,6 +6,7 @@ use std::time::Duration;
 use fletch_noun::{Budget, Heap, Noun};
 use fletch_ska::{Options, Pin};
 
+use crate::jet_call::JetState;
 use crate::{Family, Jet, NativeCompiler, Stage};
 
 /// The highest tier that a VM may use.
@@ -68,6 +69,8 @@ pub struct Config {
     pub disabled: Vec<String>,
     /// Whether to run each jet's Nock beside it.
     pub check_jets: bool,
+    /// The families and paths of the only jets for which to do that, if not for all.
+    pub only_checked: Vec<String>,
     /// Whether to sample where the time goes, for [`Vm::profile`](crate::Vm::profile).
     pub profile: bool,
     /// The stage at which to keep the text of each function, for [`Vm::listings`](crate::Vm::listings).
@@ -91,6 +94,7 @@ impl Default for Config {
             console: Box::new(()),
             disabled: Vec::new(),
             check_jets: false,
+            only_checked: Vec::new(),
             profile: false,
             list: None,
             stress: false,
@@ -121,23 +125,33 @@ impl Config {
     }
 
     pub(crate) fn check_switches(&self) -> Result<(), SetupError> {
-        let families = self.jets.iter().map(|family| family.name);
-        let names = || SWITCHES.iter().chain(self.switches).copied().chain(families.clone());
+        let families = || self.jets.iter().map(|family| family.name);
         let paths = || self.jets.iter().flat_map(|family| family.jets).map(|jet| jet.path);
-        match self.disabled.iter().find(|&name| !names().chain(paths()).any(|known| known == name))
-        {
-            None => Ok(()),
-            Some(name) => Err(SetupError::UnknownSwitch {
-                name: name.clone(),
-                known: Vec::from_iter(names()).join(", "),
-            }),
-        }
+        let check = |given: &[String], names: Vec<&str>| {
+            let is_known = |name: &str| names.contains(&name) || paths().any(|path| path == name);
+            match given.iter().find(|name| !is_known(name)) {
+                None => Ok(()),
+                Some(name) => {
+                    Err(SetupError::UnknownSwitch { name: name.clone(), known: names.join(", ") })
+                }
+            }
+        };
+        check(
+            &self.disabled,
+            SWITCHES.iter().chain(self.switches).copied().chain(families()).collect(),
+        )?;
+        check(&self.only_checked, families().collect())
     }
 
-    pub(crate) fn enabled_jets(&self) -> Vec<&'static Jet> {
+    pub(crate) fn enabled_jets(&self) -> Vec<JetState> {
         let families =
             self.jets.iter().filter(|family| self.enabled("jets") && self.enabled(family.name));
-        families.flat_map(|family| family.jets).filter(|jet| self.enabled(jet.path)).collect()
+        let jets = families.flat_map(|family| family.jets.iter().map(|jet| (family.name, jet)));
+        let state = |(family, jet): (&str, &'static Jet)| {
+            let is_named = self.only_checked.iter().any(|name| name == family || name == jet.path);
+            JetState::new(jet, self.check_jets && (is_named || self.only_checked.is_empty()))
+        };
+        jets.filter(|(_, jet)| self.enabled(jet.path)).map(state).collect()
     }
 
     pub(crate) fn analysis_options(&self) -> Options {

@@ -20,13 +20,14 @@ const PATIENCE: u64 = 1_000;
 pub(crate) struct JetState {
     pub jet: &'static Jet,
     pub calls: u64,
+    pub is_checked: bool,
     unfinished_checks: u64,
     next_check: u64,
 }
 
 impl JetState {
-    pub fn new(jet: &'static Jet) -> JetState {
-        JetState { jet, calls: 0, unfinished_checks: 0, next_check: 0 }
+    pub fn new(jet: &'static Jet, is_checked: bool) -> JetState {
+        JetState { jet, calls: 0, is_checked, unfinished_checks: 0, next_check: 0 }
     }
 }
 
@@ -159,7 +160,7 @@ impl Vm {
             Err(Refusal::Decline) => return Ok(None),
             Err(Refusal::Fault(fault)) => return Err(fault),
         };
-        if self.check_jets && self.fuel.is_none() {
+        if self.jets[id.index()].is_checked && self.fuel.is_none() {
             self.check_jet(id, core(self)?, claim)?;
         }
         if claim.is_none() && self.scope.traced && self.doomed_turns < MOST_DOOMED_TURNS {

@@ -77,11 +77,11 @@ impl Vm {
         let jets = config.enabled_jets();
         let mut vm = Vm {
             program: Program::new(
-                Registry::new(jets.iter().map(|jet| jet.spec()).collect(), config.pins),
+                Registry::new(jets.iter().map(|state| state.jet.spec()).collect(), config.pins),
                 config.analysis_options(),
             ),
             tiers: Tiers::new(&mut config),
-            jets: jets.into_iter().map(JetState::new).collect(),
+            jets,
             memo: Memo::new(full_hashes),
             console: config.console,
             native_stack: CallStack::new(heap.budget(), Growth::Down)?,

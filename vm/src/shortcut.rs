@@ -30,7 +30,7 @@ impl Vm {
         let pull = self.heap.tuple(&[9, 2, 0, 1].map(Noun::direct))?;
         self.check_room()?;
         match self.apply_jet(id, &[core]) {
-            Ok(product) if self.check_jets && self.fuel.is_none() => {
+            Ok(product) if self.jets[id.index()].is_checked && self.fuel.is_none() => {
                 self.counters.jet_checks += 1;
                 match self.muted(|vm| vm.attempt(core, pull, Handler::Outer, false))? {
                     Tone::Product(expected) if self.heap.equal(product, expected) => Ok(product),

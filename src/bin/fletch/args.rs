@@ -431,9 +431,9 @@ pub struct Shared {
     /// Switch off an optimisation, a jet family or a jet
     #[arg(long, global = true, value_name = "NAME", value_delimiter = ',')]
     pub disable: Vec<String>,
-    /// Run each jet's Nock too, and fail if they differ
-    #[arg(long, global = true)]
-    pub check_jets: bool,
+    /// Run each jet's Nock too, and fail if they differ; or only that of these families and jets
+    #[arg(long, global = true, value_name = "NAME", num_args = 0.., require_equals = true, value_delimiter = ',')]
+    pub check_jets: Option<Vec<String>>,
     /// Print the work counters, and the hinted arms that ran without a jet
     #[arg(long, global = true)]
     pub stats: bool,

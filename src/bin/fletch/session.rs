@@ -27,7 +27,8 @@ impl Session {
             engine: flags.engine.unwrap_or_default(),
             memory: flags.memory,
             disabled: flags.disable.clone(),
-            check_jets: flags.check_jets,
+            check_jets: flags.check_jets.is_some(),
+            only_checked: flags.check_jets.clone().unwrap_or_default(),
         };
         Session { flags, settings, profiling: None, failed: Cell::new(false), vm: None }
     }
