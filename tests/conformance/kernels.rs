@@ -81,7 +81,7 @@ fn the_prewarm_state_is_imported_and_exported_unchanged() {
 #[test]
 fn all_six_of_nockchains_kernels_boot() {
     for name in ["dumbnet", "miner", "wallet", "peek", "bridge", "roswell"] {
-        let program = fletch::Program::read(&corpus::kernel(name)).unwrap();
+        let program = fletch::Program::read(corpus::kernel(name)).unwrap();
         let app = fletch::App::builder(program).console(|_| {}).start();
         let app = app.unwrap_or_else(|error| panic!("{name}: {error}"));
         assert_eq!(app.event().unwrap(), 0, "{name}");

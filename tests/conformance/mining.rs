@@ -11,7 +11,7 @@ use crate::fakenet::{Block, Miner, Node};
 fn start(name: &str) -> App {
     let mut now = SystemTime::UNIX_EPOCH + Duration::from_secs(1_800_000_000);
     let mut rng = fastrand::Rng::with_seed(1);
-    let builder = App::builder(Program::read(&kernel(name)).unwrap()).console(|_| {});
+    let builder = App::builder(Program::read(kernel(name)).unwrap()).console(|_| {});
     let clock = move || {
         now += Duration::from_secs(1);
         now

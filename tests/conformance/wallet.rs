@@ -5,7 +5,7 @@ use fletch::{App, Program, Value};
 use crate::corpus;
 
 fn wallet() -> App {
-    App::builder(Program::read(&corpus::kernel("wallet")).unwrap()).console(|_| {}).start().unwrap()
+    App::builder(Program::read(corpus::kernel("wallet")).unwrap()).console(|_| {}).start().unwrap()
 }
 
 /// The text with which `wallet` answers `cause`, and its exit status.

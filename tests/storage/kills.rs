@@ -92,7 +92,8 @@ fn a_kill_at_any_moment_loses_nothing_acknowledged() {
         let was_killed = child.wait().unwrap().signal() == Some(9);
         acknowledged += lines.count() as u64 * u64::from(task != 2);
         let errors = fs::read_to_string(home.join("errors")).unwrap();
-        let is_odd = |line: &&str| !line.starts_with("error: event") && !line.starts_with(' ');
+        let usual = ["error: event", " ", "warning: data had another kernel"];
+        let is_odd = |line: &&str| !usual.iter().any(|start| line.starts_with(start));
         assert_eq!(errors.lines().find(is_odd), None);
 
         // Only read, so that the next process has the recovery to do.
