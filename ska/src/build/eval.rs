@@ -108,7 +108,9 @@ impl Builder<'_> {
                 let (target, part) = (self.value(target, subject)?, self.value(part, subject)?);
                 self.edit(target, axis, part)?
             }
-            Op::Hint { tag, clue, body } => return self.hint(tag, clue, body, subject, dest),
+            Op::Hint { tag, clue, body } => {
+                return self.under_hint(tag, clue, |it| it.hint(tag, clue, body, subject, dest));
+            }
             Op::Scry { reference, path } => {
                 let args = [self.value(reference, subject)?, self.value(path, subject)?];
                 self.runtime(Routine::Scry, &args)

@@ -1,7 +1,7 @@
 //! Opcode 11.
 
 use fletch_noun::Noun;
-use fletch_noun::formula::{Hint, Op};
+use fletch_noun::formula::Hint;
 
 use super::{Builder, Dest, Product};
 use crate::ids::Sym;
@@ -10,24 +10,6 @@ use crate::ssa::{MEMO_FIELDS, Operation, Routine};
 
 impl Builder<'_> {
     pub(super) fn hint(
-        &mut self,
-        tag: Noun,
-        clue: Option<Noun>,
-        body: Noun,
-        subject: Sym,
-        dest: Dest,
-    ) -> Product {
-        let is_wanted = self.site.is_some() && tag == Noun::term("spot");
-        match clue.filter(|_| is_wanted).map(|clue| Op::decode(self.heap, clue)) {
-            Some(Op::Quote(spot)) => self.at_site(
-                |sites, site| sites.at_spot(site.unwrap_or_default(), spot),
-                |builder| builder.act_on_hint(tag, clue, body, subject, dest),
-            ),
-            _ => self.act_on_hint(tag, clue, body, subject, dest),
-        }
-    }
-
-    fn act_on_hint(
         &mut self,
         tag: Noun,
         clue: Option<Noun>,

@@ -1,6 +1,7 @@
 //! Keeping the site known, in code that is being profiled.
 
 use fletch_noun::Noun;
+use fletch_noun::formula::Op;
 use smallvec::SmallVec;
 
 use super::Builder;
@@ -10,7 +11,7 @@ use crate::{Site, SiteId, Sites, Track};
 
 impl Builder<'_> {
     /// Walks `body` at the site that `next` makes of the present one, if there is a profile.
-    pub(super) fn at_site<T>(
+    fn at_site<T>(
         &mut self,
         next: impl FnOnce(&mut Sites, Option<SiteId>) -> SiteId,
         body: impl FnOnce(&mut Self) -> T,
@@ -26,6 +27,22 @@ impl Builder<'_> {
             |sites, inlined_at| sites.id(Site::Code { formula, spot: Noun::ZERO, inlined_at }),
             body,
         )
+    }
+
+    /// Walks `body` at the place that a hint names, if it is a `%spot`.
+    pub(super) fn under_hint<T>(
+        &mut self,
+        tag: Noun,
+        clue: Option<Noun>,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let is_wanted = self.site.is_some() && tag == Noun::term("spot");
+        match clue.filter(|_| is_wanted).map(|clue| Op::decode(self.heap, clue)) {
+            Some(Op::Quote(spot)) => {
+                self.at_site(|sites, site| sites.at_spot(site.unwrap_or_default(), spot), body)
+            }
+            _ => body(self),
+        }
     }
 
     /// Says where the code is, unless that has been said on every way here.
