@@ -5,19 +5,19 @@ use fletch_vm::{Family, JetResult, Refusal};
 
 use crate::bit_string::{Piece, assemble, low_mask, window};
 use crate::limits::afford_cells;
-use crate::operands::{count, fold, pair, words};
+use crate::operands::{count, fold, pair, recursive, words};
 
 pub static FAMILY: Family = family!("bits",
     "k.138/one/two" {
         "bex" [6] Blocks(Bex) => bex,
-        "can" [12, 13] Pure => can,
+        "can" [12, 13] Pure => recursive(can),
         "cat" [12, 26, 27] Pure => cat,
         "cut" [12, 52, 53, 27] Blocks(Cut) => cut,
         "end" [12, 13] Blocks(End) => end,
         "fil" [12, 26, 27] Pure => fil,
         "lsh" [12, 13] Blocks(Lsh) => lsh,
         "met" [12, 13] Blocks(Met) => met,
-        "rap" [12, 13] Pure => rap,
+        "rap" [12, 13] Pure => recursive(rap),
         "rep" [12, 13] Pure => rep,
         "rev" [12, 26, 27] Pure => rev,
         "rip" [12, 13] Pure => rip,

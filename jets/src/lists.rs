@@ -5,7 +5,7 @@ use fletch_vm::Refusal::{self, Decline};
 use fletch_vm::{Family, JetResult, check_interrupt};
 
 use crate::limits::{Scratch, afford_cells};
-use crate::operands::{count, fold, gather, pair, uncons, unit};
+use crate::operands::{count, fold, gather, pair, recursive, uncons, unit};
 
 pub static FAMILY: Family = family!("lists",
     "k.138/one/two" {
@@ -16,15 +16,15 @@ pub static FAMILY: Family = family!("lists",
         "lent" [6] Pure => |heap, [list]: [Noun; 1]| length(heap, list).map(Noun::direct),
         "oust" [24, 25, 13] Pure => oust,
         "reap" [12, 13] Pure => reap,
-        "rear" [6] Pure => rear,
+        "rear" [6] Pure => recursive(rear),
         "scag" [12, 13] Pure => scag,
         "slag" [12, 13] Pure => slag,
         "snag" [12, 13] Pure => snag,
         "snap" [12, 26, 27] Pure => snap,
-        "snip" [6] Pure => snip,
+        "snip" [6] Pure => recursive(snip),
         "weld" [12, 13] Pure => weld,
-        "welp" [12, 13] Pure => weld,
-        "zing" [6] Pure => zing,
+        "welp" [12, 13] Pure => recursive(weld),
+        "zing" [6] Pure => recursive(zing),
     }
 );
 

@@ -1,6 +1,7 @@
 //! Reading a jet's arguments. Each reader declines on a shape that the Hoon's types rule out.
 
 use fletch_noun::{Heap, Noun, Words};
+use fletch_vm::JetResult;
 use fletch_vm::Refusal::{self, Decline};
 
 use crate::limits::Scratch;
@@ -59,6 +60,18 @@ pub fn fold<T>(
 #[inline(always)]
 pub fn gather(heap: &Heap, list: Noun, items: &mut Scratch<Noun>) -> Result<(), Refusal> {
     fold(heap, list, (), |(), item| Ok(items.push(heap, item)?))
+}
+
+/// The jet of an arm that calls itself by its own gate for the rest of a list.
+#[inline(always)]
+pub fn recursive<Args>(
+    jet: impl Fn(&Heap, Args) -> JetResult,
+) -> impl Fn(&Heap, Args) -> JetResult {
+    move |heap, args| match jet(heap, args) {
+        Ok(product) => Ok(product),
+        Err(Decline) => Err(Refusal::Withdraw),
+        Err(refusal) => Err(refusal),
+    }
 }
 
 /// The `(unit)` of `value`.

@@ -107,3 +107,25 @@ fn a_failing_jet_leaves_the_hoons_own_trace() {
         );
     }
 }
+
+/// Each arm calls itself on the rest of the list, where its jet must not read all of that again.
+#[test]
+fn a_long_improper_list_is_read_once() {
+    let failures = [
+        ("welp", "(slum welp LIST ~)"),
+        ("zing", "(slum zing LIST)"),
+        ("snip", "(slum snip LIST)"),
+        ("rear", "(slum rear LIST)"),
+        ("rap", "(slum rap 3 LIST)"),
+        ("can", "(slum can 3 LIST)"),
+    ];
+    let calls = failures.map(|(name, call)| {
+        let item = if name == "can" { "[1 1]" } else { "~" };
+        let list = format!("(slum weld (reap 200.000 {item}) 7)");
+        format!("(mole |.({}))", call.replace("LIST", &list))
+    });
+    let source = traps(calls.iter().map(String::as_str));
+    for outcomes in with_and_without(&failures.map(|failure| failure.0), &source) {
+        assert_eq!(outcomes, failures.map(|_| Ok("0".to_owned())));
+    }
+}

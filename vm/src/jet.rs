@@ -35,6 +35,9 @@ pub enum Body {
     Blocks(BlockOp, fn(&Heap, &[Noun]) -> JetResult),
     /// The same, for an arm of Nockchain's base field.
     Field(FieldArm, fn(&Heap, &[Noun]) -> JetResult),
+    /// A function of nouns that reads the VM's switches or its [`Vm::jet_data`], but runs no Nock.
+    /// With a primitive, compiled code does the direct-atom case itself.
+    Tuned(Option<Prim>, fn(&mut Vm, &[Noun]) -> JetResult),
     /// A jet that runs Nock, or needs more of the VM than its heap.
     Calling(fn(&mut Vm, &[Noun]) -> JetResult),
     /// A jet that slams a gate it is given. Only the interpreter uses it, and not while tracing:
@@ -70,6 +73,9 @@ pub type JetResult = Result<Noun, Refusal>;
 pub enum Refusal {
     /// The Nock decides.
     Decline,
+    /// The Nock decides, without this jet. It calls itself on what remains of an argument, and the
+    /// jet would read all of that each time only to decline again.
+    Withdraw,
     /// The Nock surely crashes, but might take ages to.
     Crash,
     /// The computation is over.
@@ -92,8 +98,8 @@ impl Jet {
     pub(crate) fn spec(&self) -> JetSpec {
         assert!(self.args.len() <= 8, "{} has too many arguments", self.path);
         let lowering = match self.body {
-            Body::Pure(_) | Body::Calling(_) => Lowering::Call,
-            Body::Inline(prim, _) => Lowering::Inline(prim),
+            Body::Pure(_) | Body::Calling(_) | Body::Tuned(None, _) => Lowering::Call,
+            Body::Inline(prim, _) | Body::Tuned(Some(prim), _) => Lowering::Inline(prim),
             Body::Blocks(op, _) => Lowering::Blocks(op),
             Body::Field(arm, _) => Lowering::Field(arm),
             Body::Shortcut(&Shortcut { fingerprint, unlabelled, .. }) => {

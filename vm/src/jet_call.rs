@@ -1,5 +1,7 @@
 //! Calling a jet, falling back to its Nock, and checking one against the other.
 
+use std::mem;
+
 use fletch_noun::Noun;
 use fletch_ska::{Binding, JetId, MAX_ARGS, Site};
 use smallvec::SmallVec;
@@ -19,6 +21,8 @@ const PATIENCE: u64 = 1_000;
 /// An enabled jet.
 pub(crate) struct JetState {
     pub jet: &'static Jet,
+    /// The jet's body, or one that declines while the jet has withdrawn.
+    body: Body,
     pub calls: u64,
     pub is_checked: bool,
     unfinished_checks: u64,
@@ -27,7 +31,7 @@ pub(crate) struct JetState {
 
 impl JetState {
     pub fn new(jet: &'static Jet, is_checked: bool) -> JetState {
-        JetState { jet, calls: 0, is_checked, unfinished_checks: 0, next_check: 0 }
+        JetState { jet, body: jet.body, calls: 0, is_checked, unfinished_checks: 0, next_check: 0 }
     }
 }
 
@@ -80,8 +84,9 @@ impl Vm {
         template: Option<Noun>,
         operands: &[Noun],
     ) -> Result<Noun, Fault> {
-        match self.apply_jet(id, &operands[..operands.len() - usize::from(template.is_none())]) {
-            Ok(product) if !self.check_jets => Ok(product),
+        // Matched in place: a wide copy of a result that was stored by words stalls the processor.
+        match &self.apply_jet(id, &operands[..operands.len() - usize::from(template.is_none())]) {
+            &Ok(product) if !self.check_jets => Ok(product),
             result => self.finish_jet_call(id, template, operands, result),
         }
     }
@@ -92,7 +97,7 @@ impl Vm {
         id: JetId,
         template: Option<Noun>,
         operands: &[Noun],
-        result: JetResult,
+        result: &JetResult,
     ) -> Result<Noun, Fault> {
         let core = |vm: &Vm| {
             let Some(template) = template else { return Ok(operands[operands.len() - 1]) };
@@ -106,7 +111,7 @@ impl Vm {
                 },
             )
         };
-        match self.settle_jet(id, result, core)? {
+        match self.settle_jet(id, *result, core)? {
             Some(product) => Ok(product),
             None => self.run_arm(core(self)?),
         }
@@ -129,19 +134,23 @@ impl Vm {
 
     #[inline(always)]
     pub(crate) fn apply_jet(&mut self, id: JetId, args: &[Noun]) -> JetResult {
-        let state = &mut self.jets[id.index()];
-        state.calls += 1;
-        let body = state.jet.body;
-        self.tracking(Some(Site::Jet(id)), |vm| vm.run_body(body, args))
+        self.jets[id.index()].calls += 1;
+        if self.sampler.is_some() { self.run_tracked(id, args) } else { self.run_body(id, args) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn run_tracked(&mut self, id: JetId, args: &[Noun]) -> JetResult {
+        self.tracking(Some(Site::Jet(id)), |vm| vm.run_body(id, args))
     }
 
     #[inline(always)]
-    fn run_body(&mut self, body: Body, args: &[Noun]) -> JetResult {
-        match body {
+    fn run_body(&mut self, id: JetId, args: &[Noun]) -> JetResult {
+        match self.jets[id.index()].body {
             Body::Pure(run) | Body::Inline(_, run) | Body::Blocks(_, run) | Body::Field(_, run) => {
                 run(&self.heap, args)
             }
-            Body::Calling(run) | Body::HigherOrder(run) => run(self, args),
+            Body::Tuned(_, run) | Body::Calling(run) | Body::HigherOrder(run) => run(self, args),
             Body::Shortcut(shortcut) => (shortcut.run)(self, args[0]),
             Body::Memo { .. } => unreachable!("a memo jet has no code"),
         }
@@ -158,6 +167,7 @@ impl Vm {
             Ok(product) => Some(product),
             Err(Refusal::Crash) => None,
             Err(Refusal::Decline) => return Ok(None),
+            Err(Refusal::Withdraw) => return self.run_without(id, core(self)?).map(Some),
             Err(Refusal::Fault(fault)) => return Err(fault),
         };
         if self.jets[id.index()].is_checked && self.fuel.is_none() {
@@ -194,6 +204,14 @@ impl Vm {
         };
         self.counters.jet_checks += 1;
         if agrees { Ok(()) } else { Err(Fault::JetMismatch(jet.path)) }
+    }
+
+    fn run_without(&mut self, id: JetId, core: Noun) -> Result<Noun, Fault> {
+        let declining = Body::Pure(|_, _| Err(Refusal::Decline));
+        let body = mem::replace(&mut self.jets[id.index()].body, declining);
+        let product = self.run_arm(core);
+        self.jets[id.index()].body = body;
+        product
     }
 
     /// Runs the Nock of a core's one arm, whether or not it has a jet.

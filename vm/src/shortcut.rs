@@ -39,7 +39,7 @@ impl Vm {
             }
             Ok(product) => Ok(product),
             Err(Refusal::Fault(fault)) => Err(fault),
-            Err(Refusal::Decline | Refusal::Crash) => {
+            Err(Refusal::Decline | Refusal::Withdraw | Refusal::Crash) => {
                 let before = self.heap.collector_stats().allocated_bytes;
                 let product = self.eval(core, pull);
                 self.declined_work +=

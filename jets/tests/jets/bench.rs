@@ -42,7 +42,7 @@ impl Bench {
             Body::Pure(jet) | Body::Inline(_, jet) | Body::Blocks(_, jet) | Body::Field(_, jet) => {
                 jet(&self.heap, args)
             }
-            Body::Calling(jet) => jet(&mut self.vm.borrow_mut(), args),
+            Body::Tuned(_, jet) | Body::Calling(jet) => jet(&mut self.vm.borrow_mut(), args),
             _ => panic!("{name} runs Nock"),
         }
     }
@@ -73,6 +73,7 @@ impl Bench {
             }
             Ok(product) => &self.show(product),
             Err(Refusal::Decline) => "declines",
+            Err(Refusal::Withdraw) => "withdraws",
             Err(Refusal::Crash) => "crashes",
             Err(Refusal::Fault(Fault::OutOfMemory)) => "out of memory",
             Err(Refusal::Fault(_)) => "another fault",

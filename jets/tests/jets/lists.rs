@@ -48,10 +48,12 @@ fn list_arms_agree_with_vectors() {
 #[test]
 fn an_improper_end_matters_only_if_the_hoon_reaches_it() {
     let bench = Bench::new(0);
-    for name in ["lent", "flop", "rear", "snip"] {
-        bench.expect(name, &["[1 2 3]"], "declines");
+    for (name, refusal) in
+        [("lent", "declines"), ("flop", "declines"), ("rear", "withdraws"), ("snip", "withdraws")]
+    {
+        bench.expect(name, &["[1 2 3]"], refusal);
     }
-    bench.expect("zing", &["[[1 0] [2 3] 0]"], "declines");
+    bench.expect("zing", &["[[1 0] [2 3] 0]"], "withdraws");
     bench.expect("scag", &["2", "[1 2 3]"], "[1 2 0]");
     bench.expect("scag", &["3", "[1 2 3]"], "declines");
     bench.expect("slag", &["2", "[1 2 3]"], "3");

@@ -82,10 +82,12 @@ impl Machine {
     fn declines(&mut self, jet: &Jet, args: &[Noun]) -> bool {
         let answer = match (pure(jet), jet.body) {
             (Some(run), _) => run(self.vm.heap(), args),
-            (None, Body::Calling(run)) if can_be_asked(jet) => run(&mut self.vm, args),
+            (None, Body::Tuned(_, run) | Body::Calling(run)) if can_be_asked(jet) => {
+                run(&mut self.vm, args)
+            }
             _ => return false,
         };
-        answer == Err(Refusal::Decline)
+        matches!(answer, Err(Refusal::Decline | Refusal::Withdraw))
     }
 
     fn calls(&self, jet: &Jet) -> u64 {
@@ -106,7 +108,9 @@ fn pure(jet: &Jet) -> Option<fn(&fletch_noun::Heap, &[Noun]) -> fletch_vm::JetRe
 /// Whether `jet` runs no Nock, and so may be called outside a computation.
 fn can_be_asked(jet: &Jet) -> bool {
     let is_zkvms = ZKVM.iter().flat_map(|family| family.jets).any(|other| other.path == jet.path);
-    pure(jet).is_some() || (is_zkvms && matches!(jet.body, Body::Calling(_)))
+    pure(jet).is_some()
+        || matches!(jet.body, Body::Tuned(..))
+        || (is_zkvms && matches!(jet.body, Body::Calling(_)))
 }
 
 /// Asserts that the jet of each case is bound in the prelude that `compile` uses, and gives what
