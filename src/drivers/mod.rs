@@ -11,12 +11,14 @@
 //! # Ok::<(), fletch::Error>(())
 //! ```
 
+#[cfg(feature = "http")]
 mod http;
 mod markdown;
 
 use std::time::{Duration, Instant};
 
 use fletch_kernel::effects::{self, FileReply};
+#[cfg(feature = "http")]
 pub use http::Http;
 pub use markdown::Markdown;
 
