@@ -197,12 +197,21 @@ fn no_event_is_acknowledged_once_the_directory_is_gone() {
 }
 
 #[test]
-fn a_jam_never_replaces_a_source() {
+fn an_output_never_replaces_a_source_a_state_or_another_output() {
     let dir = at_nine();
     dir.write("a.nasm", "[0 1]");
     dir.fletch(&["build", "counter.hoon", "--output", "counter.hoon"])
         .fails("will not write a jam");
     dir.fletch(&["asm", "a.nasm", "--output", "a.nasm"]).fails("will not write a jam");
     dir.fletch(&["nock", "0", "[0 1]", "--out", "a.nock"]).fails("will not write a jam");
+    dir.fletch(&["diff", "a.nasm", "--extract", "1", "--out", "counter.hoon"])
+        .fails("will not write a jam");
+    dir.fletch(&with_data(&["state", "export", "counter.hoon"])).fails("will not write a state");
+    dir.fletch(&["nock", "0", "[0 1]", "--out", "data/root"]).fails("part of a data directory");
+    for more in [&["--depfile", "./a.jam"][..], &["forgetful.hoon", "--output", "./a.jam"]] {
+        let ran = dir.fletch(&[&["build", "--output", "a.jam", "counter.hoon"], more].concat());
+        ran.ends(2, &[]);
+        ran.says("two files would be written to ./a.jam");
+    }
     peeks(&dir, "counter.hoon", 9);
 }

@@ -1,5 +1,6 @@
 //! `fletch build` and `fletch cache`, and the building that other commands need.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
@@ -30,7 +31,12 @@ pub fn build(session: &Session, args: &args::Build) -> Result<(), Stop> {
         misuse("--entry-key names one entry, but there are several");
     }
     let (outputs, mode) = (outputs(entries, &args.output), args.mode());
+    let mut written = HashSet::new();
     for output in outputs.iter().chain(&args.depfile) {
+        if !written.insert(std::path::absolute(output).map_err(Error::System)?) {
+            let output = output.display();
+            misuse(&format!("two files would be written to {output}; give an --output for each"));
+        }
         output::check_jam_file(output)?;
         if mode == Mode::Standard && tree.would_hash(output) {
             let output = output.display();
@@ -201,13 +207,6 @@ fn outputs(entries: &[PathBuf], given: &[PathBuf]) -> Vec<PathBuf> {
     };
     if outputs.len() != entries.len() {
         misuse("give one --output for each entry, or one directory, ending in /, for all");
-    }
-    let is_repeat = |(index, path): &(usize, &PathBuf)| outputs[..*index].contains(path);
-    if let Some((_, path)) = outputs.iter().enumerate().find(is_repeat) {
-        misuse(&format!(
-            "two entries would be written to {}; give an --output for each",
-            path.display()
-        ));
     }
     outputs
 }

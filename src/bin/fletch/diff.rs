@@ -43,6 +43,7 @@ fn source_line(text: &str) -> Result<(String, u64), &'static str> {
 }
 
 pub fn diff(session: &Session, args: &Diff) -> Result<u8, Stop> {
+    args.out.as_deref().map(output::check_jam_file).transpose()?;
     let heap = session.heap()?;
     let load = |file| Program::read(file)?.load_code(&heap);
     let (noun, most) = (load(&args.a)?, args.limit.map(usize::from));

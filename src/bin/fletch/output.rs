@@ -7,11 +7,15 @@ use std::path::{Path, PathBuf};
 use fletch::{Stats, log};
 use fletch_kernel::files;
 use fletch_noun::{Heap, Noun};
+use fletch_pma::Store;
 
 use crate::Stop;
 
 /// The most text that one noun is printed as.
 const MOST_PRINTED: usize = 1 << 20;
+
+/// The extensions of files that people write.
+pub const SOURCES: [&str; 3] = ["hoon", "nock", "nasm"];
 
 /// Writes a line to standard output.
 pub fn print(line: impl Display) -> Result<(), Stop> {
@@ -45,21 +49,19 @@ pub fn deliver(heap: &Heap, product: Noun, file: Option<&Path>) -> Result<(), St
 
 /// Fails unless a jam can be written to `file`. A name that is kept for text is likely a source.
 pub fn check_jam_file(file: &Path) -> Result<(), Stop> {
-    check_file(file, &["hoon", "nock", "nasm"], "a jam")
+    check_file(file, &SOURCES, "a jam")
 }
 
-/// Fails unless `file` can be written, and its name ends in none of the `wrong` extensions.
+/// Fails unless `file` can be written, is no part of a data directory, and has a name that ends in
+/// none of the `wrong` extensions.
 pub fn check_file(file: &Path, wrong: &[&str], contents: &str) -> Result<(), Stop> {
-    match wrong
-        .iter()
-        .find(|&&wrong| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(wrong)))
-    {
-        Some(wrong) => Err(Stop::Message(format!(
-            "will not write {contents} to {}: that is the name of a .{wrong} file",
-            file.display()
-        ))),
-        None => Ok(files::check_writable(file)?),
-    }
+    let is_named = |name: &&&str| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(name));
+    let why = match wrong.iter().find(is_named) {
+        Some(wrong) => format!("that is the name of a .{wrong} file"),
+        None if Store::owns(file) => "it is part of a data directory".into(),
+        None => return Ok(files::check_writable(file)?),
+    };
+    Err(Stop::Message(format!("will not write {contents} to {}: {why}", file.display())))
 }
 
 /// Whether `--output` names a directory, which need not exist yet.

@@ -110,7 +110,7 @@ fn collect(session: &Session, place: &Place) -> Result<(), Stop> {
 }
 
 fn export(session: &Session, args: &Export) -> Result<(), Stop> {
-    files::check_writable(&args.file)?;
+    output::check_file(&args.file, &output::SOURCES, "a state")?;
     let damage = if args.salvage { Damage::Salvage } else { Damage::Refuse };
     let mut kernel = Kernel::read(session.setup(), &args.place.data_dir, damage)?;
     kernel.export_to(&args.file)?;
