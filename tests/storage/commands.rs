@@ -97,6 +97,14 @@ fn checkpoints_of_each_version_are_imported() {
     }
     home.write("1.chkjam", b"torn");
     home.run("state import --data-dir 0 --replace .", 0, "the other checkpoint is taken");
+
+    for directory in ["node/checkpoints", "node/pma"] {
+        fs::create_dir_all(home.0.path().join(directory)).unwrap();
+    }
+    home.write("node/checkpoints/0.chkjam", &checkpoint(2));
+    for path in ["node/checkpoints", "node/checkpoints/0.chkjam"] {
+        home.run(&format!("state import --data-dir 0 --replace {path}"), 0, "are out of date");
+    }
 }
 
 #[test]

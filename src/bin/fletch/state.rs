@@ -124,6 +124,12 @@ fn read_saved(path: &Path) -> Result<Vec<u8>, Stop> {
         let saved = ExportedState::read(&file);
         Ok((saved.map_err(|why| format!("{}: {why}", path.display()))?.event, file))
     };
+    let has_moved_on = |directory: &Path| directory.join("../pma").is_dir();
+    let is_checkpoint = path.extension().is_some_and(|extension| extension == "chkjam");
+    if has_moved_on(path) || (is_checkpoint && path.parent().is_some_and(has_moved_on)) {
+        log("warning: this node keeps its state in pma, so its checkpoints are out of date; \
+             have it write a file with --export-state-jam");
+    }
     if !path.is_dir() {
         return read(path).map(|(_, file)| file).map_err(Stop::Message);
     }
