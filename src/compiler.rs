@@ -149,8 +149,7 @@ impl Compiler<'_> {
         Ok(Program::from_jam(path, artifacts.swap_remove(0).jam))
     }
 
-    /// The build driver under these settings, for a tool that drives it itself.
-    pub fn builder(&self) -> Builder<'_> {
+    pub(crate) fn builder(&self) -> Builder<'_> {
         let Compiler { cache, threads, debug, .. } = *self;
         Builder { host: self, cache, threads, debug, disabled: &self.settings.disabled }
     }
@@ -169,6 +168,14 @@ impl Compiler<'_> {
             let problem = "its artifacts have a shape that only `fletch hoonc` can build";
             Error::invalid(&checkout.compiler(), problem)
         })
+    }
+}
+
+/// For the language server. A builder leads to a `Vm`, so this library exports no way to name one.
+#[doc(hidden)]
+impl<'a> From<&'a Compiler<'_>> for Builder<'a> {
+    fn from(compiler: &'a Compiler) -> Builder<'a> {
+        compiler.builder()
     }
 }
 

@@ -73,7 +73,7 @@ impl Editor<'_> {
 
 impl Host for Editor<'_> {
     fn builder(&self) -> Builder<'_> {
-        self.compiler.builder()
+        Builder::from(&self.compiler)
     }
 
     fn tree(&self, file: &Path, folder: Option<&Path>) -> Root {
