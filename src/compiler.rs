@@ -143,7 +143,7 @@ impl Compiler<'_> {
         mode: Mode,
     ) -> Result<Program, Error> {
         let path = entry.as_ref();
-        let tree = Directory::above(path).unwrap_or_else(|| Directory::beside(path));
+        let tree = Directory::around(path);
         let entries = [tree.entry(path, None)?];
         let mut artifacts = self.build(&self.toolchain(origin, None)?, &tree, &entries, mode)?;
         Ok(Program::from_jam(path, artifacts.swap_remove(0).jam))

@@ -44,6 +44,11 @@ impl Directory {
         Directory { root: entry.parent().unwrap_or(entry).into(), is_whole: false }
     }
 
+    /// The tree that `entry` imports from when none is named: the one above it, else beside it.
+    pub fn around(entry: &Path) -> Directory {
+        Directory::above(entry).unwrap_or_else(|| Directory::beside(entry))
+    }
+
     /// Reads the file at `path`, to be built under `key`, or else under its path in here, or else,
     /// if it is outside, under its absolute path.
     pub fn entry(&self, path: &Path, key: Option<&str>) -> Result<Entry, Error> {

@@ -77,14 +77,6 @@ impl<'w> Session<'w> {
         Ok(Session { ut, prelude, shelf, traps, known, toolchain, places })
     }
 
-    /// Compiles what the entry of `plan` imports, and gives the type of the entry's subject.
-    /// No file is run.
-    pub fn subject_type(&mut self, builder: &Builder, plan: &Plan) -> Result<Noun, Error> {
-        let entry = plan.entries[0].file;
-        let wanted = (0..plan.files.len()).map(|id| (id != entry).then_some(Want::Formula));
-        self.work(builder, plan, wanted.collect(), |worker| worker.subject(entry, Aspect::Type))
-    }
-
     /// Compiles the entry of `plan`, and compiles and runs what it imports.
     pub fn load(&mut self, builder: &Builder, plan: &Plan) -> Result<Loaded, Error> {
         let entry = plan.entries[0].file;

@@ -82,13 +82,8 @@ pub fn artifact(
     mode: Mode,
     flags: &args::Compiling,
 ) -> Result<Vec<u8>, Stop> {
-    let tree = tree_of(file);
+    let tree = Directory::around(file);
     Ok(one(session, file, (&tree, &tree), mode, flags)?.jam)
-}
-
-/// The tree that `file` imports from, when none is named.
-pub fn tree_of(file: &Path) -> Directory {
-    Directory::above(file).unwrap_or_else(|| Directory::beside(file))
 }
 
 /// Builds `file`, in a `tree` that is read through `files`.

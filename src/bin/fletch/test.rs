@@ -61,8 +61,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn tree(&self, file: &Path) -> Result<Directory, Error> {
-        let usual = || Directory::above(file).unwrap_or_else(|| Directory::beside(file));
-        self.args.tree.as_deref().map_or_else(|| Ok(usual()), Directory::open)
+        self.args.tree.as_deref().map_or_else(|| Ok(Directory::around(file)), Directory::open)
     }
 
     fn file(&mut self, hoon: &Hoon, path: &Path) -> Result<(), Stop> {

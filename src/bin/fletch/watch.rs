@@ -47,7 +47,7 @@ impl Tree for Source<'_> {
 
 impl<'a> Source<'a> {
     pub fn new(entry: &'a Path, flags: &'a args::Compiling) -> Source<'a> {
-        Source { entry, flags, tree: build::tree_of(entry), stamps: Mutex::default() }
+        Source { entry, flags, tree: Directory::around(entry), stamps: Mutex::default() }
     }
 
     fn stamps(&self) -> std::sync::MutexGuard<'_, BTreeMap<PathBuf, Stamp>> {
