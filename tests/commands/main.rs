@@ -7,6 +7,7 @@ mod hoon;
 mod hoonc;
 mod kernels;
 mod limits;
+mod manual;
 mod profiling;
 mod programs;
 #[path = "../common/server.rs"]

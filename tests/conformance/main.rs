@@ -25,6 +25,7 @@ mod hosting;
 mod jets;
 mod kernels;
 mod lsp;
+mod memo_jets;
 mod mining;
 mod mink;
 mod parser;
