@@ -53,4 +53,5 @@ pub use vase::{Access, Hoon, IntoSyntax, Syntax, Tank, Trap, Type, Vase};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/kernels.md")]
-struct KernelsManual;
+#[doc = include_str!("../docs/hoon.md")]
+struct Manual;
