@@ -82,7 +82,7 @@ fn write_with_mode(path: &Path, bytes: &[u8], mode: u32) -> Result<(), FileError
     write().map_err(|cause| FileError::writing(path, cause))
 }
 
-/// Fails if [`write`] surely would, so that a long job need not be run to find out.
+/// Fails if [`write()`] surely would, so that a long job need not be run to find out.
 pub fn check_writable(path: &Path) -> Result<(), FileError> {
     let check = || {
         let path = std::path::absolute(path)?;

@@ -1,7 +1,7 @@
 //! Type inference and code generation: `+ut`.
 //!
 //! Hoon's `sut` is the `subject` argument throughout, and its `fan`, `rib` and `vet` are the
-//! [`Context`].
+//! `Context`.
 
 mod battery;
 mod change;
