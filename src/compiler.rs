@@ -179,6 +179,7 @@ impl<'a> From<&'a Compiler<'_>> for Builder<'a> {
     }
 }
 
+#[doc(hidden)]
 impl Host for Compiler<'_> {
     fn vm(&self) -> Result<Vm, SetupError> {
         Vm::new(self.settings.config()).inspect(|vm| self.observer.uses(vm.interrupter()))

@@ -40,10 +40,10 @@ pub use fletch_compiler::build::{
     Artifact, Cache, Entry, Mode, Progress, Step, Toolchain, Tree, Usage,
 };
 pub use fletch_kernel::files::FileError;
-pub use fletch_kernel::{Crash, Frame, KernelError, Trace};
+pub use fletch_kernel::{Crash, ExportError, Frame, KernelError, StorageError, Trace};
 pub use fletch_noun::{CueError, ParseError, Printed};
 pub use fletch_value::{FromValue, ShapeError, Value};
-pub use fletch_vm::{Engine, Fault, Interrupter, Stats};
+pub use fletch_vm::{Engine, Fault, Interrupter, SetupError, Stats};
 pub use hoonc::{Hoonc, Prelude};
 pub use machine::Machine;
 pub use program::Program;

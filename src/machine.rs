@@ -78,6 +78,7 @@ impl Machine {
     }
 }
 
+#[doc(hidden)]
 impl HasVm for Machine {
     fn vm_mut(&mut self) -> &mut Vm {
         &mut self.0

@@ -58,6 +58,7 @@ impl Program {
     }
 }
 
+#[doc(hidden)]
 impl Load for Program {
     type Error = Error;
 

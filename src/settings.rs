@@ -27,6 +27,7 @@ pub struct Settings {
     pub only_checked: Vec<String>,
 }
 
+#[doc(hidden)]
 impl Wiring for Settings {
     type Error = Error;
 

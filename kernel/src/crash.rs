@@ -18,6 +18,7 @@ pub struct Crash {
 
 impl Crash {
     /// Renders the trace of `failure`, running its `%mean` traps unless it was interrupted.
+    #[doc(hidden)]
     pub fn explain(vm: &mut Vm, failure: Failure) -> Crash {
         let Failure { mut fault, trace } = failure;
         let trace = Trace::outline(vm.heap(), trace).render(|trap| {

@@ -34,6 +34,7 @@ enum Entry {
 
 impl Trace {
     /// Renders a list of `[tag clue]`, innermost first, without running any Nock.
+    #[doc(hidden)]
     pub fn read(heap: &Heap, trace: Noun) -> Trace {
         Trace::outline(heap, trace).render(|_| None)
     }

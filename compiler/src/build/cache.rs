@@ -68,6 +68,7 @@ impl Cache {
     }
 
     /// The same, with only eight names for its entries, so that their keys collide.
+    #[doc(hidden)]
     pub fn with_weak_names(self) -> Cache {
         Cache { name_mask: 7, ..self }
     }

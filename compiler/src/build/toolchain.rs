@@ -27,6 +27,7 @@ pub struct Toolchain {
 impl Toolchain {
     /// The toolchain of a hoonc, read off its standard and arbitrary artifacts of
     /// [`SAMPLE_TREE`](super::SAMPLE_TREE), unless they have a shape that is not known here.
+    #[doc(hidden)]
     pub fn from_samples(
         heap: &Heap,
         standard: Noun,

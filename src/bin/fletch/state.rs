@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use fletch::{Error, KernelError, Mode, log};
+use fletch::{Error, KernelError, Mode, StorageError, log};
 use fletch_kernel::{ExportedState, Kernel, Load, files};
-use fletch_pma::{Damage, Error as StorageError, FORMAT, Info, Store};
+use fletch_pma::{Damage, FORMAT, Info, Store};
 
 use crate::args::Compiling;
 use crate::session::Session;
