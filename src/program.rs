@@ -46,6 +46,11 @@ impl Program {
         Program { path: path.into(), contents: Contents::Jam(jam) }
     }
 
+    /// The file that it came from, or that errors are blamed on.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Whether it is Nock assembly.
     pub fn is_assembly(&self) -> bool {
         matches!(self.contents, Contents::Assembly(_))

@@ -56,7 +56,8 @@ impl Builder {
     }
 
     /// Keeps the state in `directory`, which is made if need be. If it holds the state of another
-    /// kernel, this one's `+load` takes that over. By default, the state is only in memory.
+    /// kernel, this one's `+load` takes that over; the directory is backed up first, unless the two
+    /// have the same [path](Program::path). By default, the state is only in memory.
     pub fn data_dir(self, directory: impl Into<PathBuf>) -> Builder {
         Builder { data_dir: Some(directory.into()), ..self }
     }
@@ -105,7 +106,7 @@ impl Builder {
         let ((report, booted), (go, gate)) = (flume::bounded(1), flume::bounded::<()>(0));
         app.spawn("kernel", move |app| {
             let shares_syncs = data_dir.is_some() && settings.shares_syncs();
-            let setup = setup(settings, app);
+            let setup = Setup { file: Some(program.path().into()), ..setup(settings, app) };
             let kernel = { program }.as_kernel(|jam| match data_dir {
                 Some(directory) => Kernel::open(setup, Some(jam), &directory),
                 None => Kernel::boot(setup, jam),

@@ -153,8 +153,38 @@ fn a_peek_makes_no_directory_and_upgrades_none() {
     dir.fletch(&["peek", "counter.hoon", "/count", "--data-dir", "typo"])
         .fails("no kernel in typo");
     assert!(!dir.path("typo").exists());
-    dir.fletch(&with_data(&["poke", "forgetful.hoon", "%inc"]))
-        .says("took over its state at event 1");
+}
+
+#[test]
+fn the_wrong_kernel_loses_no_state() {
+    let poke = ["poke", "forgetful.hoon", "%stop"];
+    let serve = ["serve", "forgetful.hoon", "--no-http", "--poke", "%stop"];
+    for mistake in [&poke[..], &serve] {
+        let dir = at_nine();
+        let ran = dir.fletch(&with_data(mistake));
+        ran.says("took over its state at event 1\n  If that is a mistake, data/backup-1 is");
+        // Going back to the right kernel is a takeover too, and spares the first backup.
+        dir.fletch(&with_data(&["poke", "counter.hoon", "%inc"])).says("data/backup-2");
+        let ran = dir.fletch(&["poke", "counter.hoon", "%inc", "--data-dir", "data/backup-1"]);
+        ran.gives("[[%count 10] ~]");
+        assert_eq!(ran.log, "toolchain: built-in\n");
+        assert_eq!(dir.path("data/backup-1/arena-1").metadata().unwrap().mode() & 0o077, 0);
+    }
+}
+
+#[test]
+fn no_backup_is_left_by_an_edit_a_move_or_a_refusal() {
+    let (dir, source) = (at_nine(), include_str!("../../examples/counter.hoon"));
+    let poke = |kernel| dir.fletch(&with_data(&["poke", kernel, "%inc"]));
+    dir.write("picky.hoon", source.replace("state old)", "state `state`!!)"));
+    poke("picky.hoon").fails("the old kernel is kept");
+    dir.write("counter.hoon", format!("::  edited\n{source}"));
+    poke("./counter.hoon").says("took over its state at event 1\n");
+    dir.write("moved/counter.hoon", dir.read("counter.hoon"));
+    poke("moved/counter.hoon").gives("[[%count 11] ~]");
+    dir.write("moved/counter.hoon", source);
+    poke("moved/counter.hoon").gives("[[%count 12] ~]");
+    assert!(!dir.path("data/backup-1").exists());
 }
 
 #[test]

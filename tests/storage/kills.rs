@@ -75,9 +75,7 @@ fn a_kill_at_any_moment_loses_nothing_acknowledged() {
             (_, 0) => thread::sleep(start_up.mul_f64(rng.f64())),
             (0..=3, _) => {
                 // Until a collection or an upgrade is under way.
-                let files = count_files(&data, "");
-                while count_files(&data, "") <= files.min(4) && child.try_wait().unwrap().is_none()
-                {
+                while count_files(&data, "arena") < 2 && child.try_wait().unwrap().is_none() {
                     thread::sleep(Duration::from_micros(100));
                 }
             }
@@ -110,6 +108,14 @@ fn a_kill_at_any_moment_loses_nothing_acknowledged() {
             reference.settle().unwrap();
         }
         assert!(found.exported() == reference.exported(), "at event {}", found.event());
+
+        // An upgrade from the other file leaves a backup, which is whole or else is no directory.
+        let backup = data.join("backup-1");
+        match Kernel::read(setup(), &backup, Damage::Refuse) {
+            Ok(kept) => assert_eq!(kept.event(), before),
+            Err(error) => assert!(error.to_string().contains("there is no kernel"), "{error}"),
+        }
+        _ = fs::remove_dir_all(backup);
 
         let arenas = fs::read_dir(&data).unwrap().map(Result::unwrap);
         let mut arenas = arenas.filter(|it| it.file_name().to_str().unwrap().starts_with("arena"));

@@ -84,13 +84,9 @@ impl Kernel {
         };
         let mut kernel = Kernel::recover(setup, store)?;
         if let Some(jam) = jam.filter(|jam| blake3::hash(jam) != kernel.hash) {
-            // SAFETY: nobody has a noun of this kernel yet.
-            unsafe { kernel.upgrade(jam)? };
-            let (directory, event) = (directory.display(), kernel.event());
-            (kernel.setup.warn)(&format!(
-                "{directory} had another kernel; this one took over its state at event {event}"
-            ));
+            kernel.take_over(jam, directory)?;
         }
+        kernel.label();
         Ok(kernel)
     }
 
@@ -131,7 +127,9 @@ impl Kernel {
         let store = Store::create(directory, &setup.storage, vm.heap(), snapshot)?;
         (*core, _) = Durable::kept(&store, vm.heap());
         let durable = Some(Durable::new(store, vm));
-        Ok(Kernel { setup, machine, hash, durable, stopped: None })
+        let kernel = Kernel { setup, machine, hash, durable, stopped: None };
+        kernel.label();
+        Ok(kernel)
     }
 
     /// The kernel in `directory`, but in memory: nothing is written there, now or by later events.

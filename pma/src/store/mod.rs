@@ -1,6 +1,7 @@
 //! A data directory in use: opening it, logging to it, and committing.
 #![allow(unsafe_code)]
 
+mod backup;
 mod tending;
 mod upgrade;
 

@@ -54,9 +54,10 @@ fn open(
     resume: fn(Setup, &[u8], &Path) -> Result<Kernel, KernelError>,
 ) -> Result<Kernel, Stop> {
     let program = session.program(&args.file, Mode::Standard, flags)?;
+    let setup = Setup { file: Some(args.file.clone()), ..session.setup() };
     Ok(program.as_kernel(|jam| match &args.data_dir {
-        Some(directory) => resume(session.setup(), jam, directory),
-        None => Kernel::boot(session.setup(), jam),
+        Some(directory) => resume(setup, jam, directory),
+        None => Kernel::boot(setup, jam),
     })?)
 }
 
