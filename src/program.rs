@@ -77,6 +77,7 @@ impl Load for Program {
         };
         start(&jam).map_err(|error| match error {
             KernelError::Jam(error) => blame(&self.path, error),
+            KernelError::NotAKernel => Error::invalid(&self.path, error),
             error => error.into(),
         })
     }

@@ -88,6 +88,15 @@ impl Core {
         Core { noun: kick(vm, trap)?, event: 0 }.checked(vm.heap(), "the trap's product")
     }
 
+    /// `noun` at event 0, unless it cannot be a kernel. A gate's battery is one formula, which
+    /// usually has an opcode where `+load` would be; a kernel with no use for that arm may have 0.
+    pub(crate) fn new(heap: &Heap, noun: Noun) -> Option<Core> {
+        let arm = |axis| heap.slot(noun, Noun::direct(axis));
+        let (load, poke) = (arm(LOAD_AXIS)?, arm(POKE_AXIS)?);
+        (poke.is_cell() && (load.is_cell() || load == Noun::ZERO))
+            .then_some(Core { noun, event: 0 })
+    }
+
     /// The state, as `+load` takes it.
     pub fn state(self, heap: &Heap) -> Option<Noun> {
         heap.slot(self.noun, STATE_AXIS)
@@ -137,10 +146,8 @@ impl Core {
     }
 
     fn checked(self, heap: &Heap, what: &str) -> Result<Core, Crash> {
-        match heap.slot(self.noun, Noun::direct(POKE_AXIS)) {
-            Some(_) => Ok(self),
-            None => Err(broken_contract(&format!("{what} is not a kernel: it has no poke arm"))),
-        }
+        let refusal = || broken_contract(&format!("{what} is not a kernel"));
+        Core::new(heap, self.noun).map(|_| self).ok_or_else(refusal)
     }
 }
 

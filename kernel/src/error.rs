@@ -20,6 +20,9 @@ pub enum KernelError {
     /// The kernel's bytes are not a jam.
     #[error(transparent)]
     Jam(CueError),
+    /// The jam is of some other noun.
+    #[error("not a kernel, which is a trap that gives a core with load, peek and poke arms")]
+    NotAKernel,
     /// The new kernel's `+load` did not take the state. The old kernel still has it.
     #[error("the new kernel cannot load the state, so the old kernel is kept: {0}")]
     Upgrade(Crash),

@@ -2,7 +2,9 @@
 
 use std::time::SystemTime;
 
-use crate::{COUNTER, ENGINES, LOOP, PUPPET, RECURSION, Scratch, fletch, on_each_engine};
+use crate::{
+    COUNTER, DECREMENT, ENGINES, LOOP, PUPPET, RECURSION, Scratch, fletch, on_each_engine,
+};
 
 #[test]
 fn state_lasts_from_event_to_event() {
@@ -119,7 +121,29 @@ fn a_typing_mistake_applies_no_event() {
 fn what_is_not_a_kernel_is_refused() {
     let dir = Scratch::new();
     dir.write("atom.nock", "[[1 5] 0]");
-    dir.fletch(&["poke", "atom.nock", "0"]).fails("not a kernel");
+    dir.write("formula.nock", "[4 0 1]");
+    dir.write("endless.hoon", "|=  n=@\n^-  (list @)\n$\n");
+    dir.write("curried.hoon", "|=  a=@\n|=  b=@\n(add a b)\n");
+    // All but the first refusal of a Hoon file come from the cache.
+    for file in ["atom.nock", "formula.nock", DECREMENT, "endless.hoon", "curried.hoon"] {
+        for [command, last] in [["poke", "0"], ["peek", "/a"], ["serve", "--no-http"]] {
+            dir.fletch(&[command, file, last]).fails(&format!("error: {file}: not a kernel"));
+        }
+    }
+    let ran = dir.fletch(&["build", "endless.hoon"]);
+    ran.ends(0, &[]);
+    ran.says("warning: endless.hoon: not a kernel");
     dir.write("dud.nock", "[[1 [0 0 0 1 [1 5] 0 0] 0] 0]");
     dir.fletch(&["poke", "dud.nock", "0"]).fails("is not [effects kernel]");
+}
+
+#[test]
+fn a_kernel_needs_no_wrapper_no_type_and_no_other_arm() {
+    let dir = Scratch::new();
+    dir.write("bare.nock", "[[1 [0 0 0 [1 [1 7 0] 0 7] [1 0] 0 1] 0 0] 0]");
+    dir.write("untyped.hoon", "|=(* `*`[[0 0 0 [1 [1 7 0] 0 7] [1 0] 0 1] 0 0])\n");
+    dir.write("raw.hoon", "|=(* [[0 0 0 [1 [1 7 0] 0 7] [1 0] 0 1] 0 0])\n");
+    for file in ["bare.nock", "untyped.hoon", "raw.hoon"] {
+        dir.fletch(&["poke", file, "0"]).gives("[7 ~]");
+    }
 }

@@ -103,7 +103,7 @@ fn an_upgrade_keeps_the_state_and_a_failed_one_keeps_the_kernel() {
     let app = App::builder(kernel("examples/counter.hoon")).start().unwrap();
     app.poke("sys", ("add", 41u64)).unwrap();
     let error = app.upgrade(Program::from_jam("atom.jam", value("5").jam()));
-    assert_eq!(fault(error), Fault::Exit);
+    assert!(error.unwrap_err().to_string().starts_with("atom.jam: not a kernel"));
     app.poke("sys", "inc").unwrap();
     app.upgrade(kernel("examples/web-counter.hoon")).unwrap();
     let effects = app.poke("http/req", value("[%req 1 '/increment' 'POST' ~ ~]")).unwrap();

@@ -119,6 +119,8 @@ pub struct Artifact {
     pub jam: Vec<u8>,
     /// The keys of the files that it depends on.
     pub inputs: Vec<String>,
+    /// Whether it is in [`Mode::Standard`], and the type of its product could be a kernel's.
+    pub may_be_kernel: bool,
 }
 
 /// How to build.
@@ -159,11 +161,12 @@ impl Builder<'_> {
         let mut made = self.make(toolchain, &plan, &missing)?.into_iter();
         let finish = |(target, cached): (&Target, Option<Vec<u8>>)| {
             let is_new = cached.is_none();
-            let jam = cached.or_else(|| made.next()).expect("each that was missing is made");
+            let mut jam = cached.or_else(|| made.next()).expect("each that was missing is made");
             if let Some(cache) = cache.filter(|_| is_new) {
                 cache.put(target.key()?, &jam);
             }
-            Ok(Artifact { jam, inputs: target.inputs.clone() })
+            let may_be_kernel = jam.pop() == Some(true.into());
+            Ok(Artifact { jam, inputs: target.inputs.clone(), may_be_kernel })
         };
         targets.iter().zip(jams).map(finish).collect()
     }
@@ -182,7 +185,7 @@ impl Builder<'_> {
         Ok(Plan::new(tree, std::slice::from_ref(entry), toolchain.key(), self.debug)?)
     }
 
-    /// The jams of `targets`. The tree is hashed meanwhile.
+    /// Each of `targets`, as [`Worker::link`] gives it. The tree is hashed meanwhile.
     fn make(
         &self,
         toolchain: &Toolchain,

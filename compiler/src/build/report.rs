@@ -48,7 +48,7 @@ pub(super) fn failure(
 
 /// The product of `source` cannot be called with a hash.
 pub(super) fn not_a_kernel(failure: &Failure, source: &Source) -> Error {
-    let advice = "--arbitrary builds a file that is not a kernel".into();
+    let advice = "`fletch run` and `fletch build --arbitrary` take any other file".into();
     unless_fault(failure, || {
         whole(source, "a kernel must be a gate that takes a hash", vec![advice])
     })

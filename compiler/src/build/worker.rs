@@ -14,7 +14,7 @@ use super::traps::Aspect;
 use super::{Error, Mode, Step, report, toolchain, tree};
 use crate::Store;
 use crate::parse::{self, Dialect};
-use crate::ty::NOUN;
+use crate::ty::{NOUN, VOID};
 
 pub(super) struct Worker<'a, 'w> {
     shared: &'a Shared<'a>,
@@ -192,7 +192,7 @@ impl<'a, 'w> Worker<'a, 'w> {
         Ok(*self.linked[id].insert(trap?))
     }
 
-    /// The jam of `target`.
+    /// The jam of `target`, and then a byte that says whether it may be a kernel.
     pub fn link(&mut self, target: &Target) -> Result<Vec<u8>, Error> {
         self.shared.step(Step::Link(&target.entry.key), || self.jam(target))
     }
@@ -202,16 +202,21 @@ impl<'a, 'w> Worker<'a, 'w> {
         let id = target.found.file;
         let [ty, formula] = self.compiled(id)?;
         let dynock = |ty| heap.tuple(&[ty, heap.cons(Noun::direct(1), formula)?, Noun::ZERO]);
+        let mut may_be_kernel = false;
         let artifact = match target.mode {
             Mode::Standard => {
                 let product = self.kernel_type(id, ty)?;
+                // The head of the poke arm's formula.
+                may_be_kernel =
+                    !matches!(self.session.ut.part(product, Noun::direct(46)), Ok(VOID));
                 traps.kernel(heap, product, self.trap(id)?, target.hash()?)
             }
             Mode::Arbitrary => heap.cons(traps.arbitrary, self.trap(id)?),
             Mode::Dynock => dynock(NOUN),
             Mode::DynockTyped => dynock(ty),
         };
-        Ok(heap.jam_interned(artifact?)?.iter().flat_map(|word| word.to_le_bytes()).collect())
+        let words = heap.jam_interned(artifact?)?;
+        Ok(words.iter().flat_map(|word| word.to_le_bytes()).chain([may_be_kernel.into()]).collect())
     }
 
     /// `+shot`: the type of what a `gate` gives for the tree's hash.

@@ -10,7 +10,7 @@ use fletch_vm::Fault;
 use super::{Kernel, Machine};
 use crate::arms::broken_contract;
 use crate::durable::Durable;
-use crate::{Core, Crash, ExportedState, KernelError, Setup, StorageError};
+use crate::{Core, Crash, ExportedState, KernelError, Setup, StorageError, kick};
 
 impl Machine {
     /// A fresh VM with the kernel `jam`, interned, and an empty stack.
@@ -18,7 +18,9 @@ impl Machine {
         let mut vm = setup.vm(arena_span)?;
         let floor = vm.heap().mark();
         let trap = vm.heap().cue_code(jam).map_err(KernelError::Jam)?;
-        let mut core = Core::boot(&mut vm, trap)?;
+        vm.heap().head(trap).filter(|it| it.is_cell()).ok_or(KernelError::NotAKernel)?;
+        let product = kick(&mut vm, trap)?;
+        let mut core = Core::new(vm.heap(), product).ok_or(KernelError::NotAKernel)?;
         core.noun = vm.heap().intern(core.noun)?;
         let mut machine = Machine { vm, core, floor, sweep_at: 0 };
         // SAFETY: nothing else is used again.

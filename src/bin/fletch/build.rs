@@ -54,7 +54,10 @@ pub fn build(session: &Session, args: &args::Build) -> Result<(), Stop> {
         debug: !args.no_dbug,
     };
     let (origin, artifacts) = order.fill(session, &args.compiling)?;
-    for (output, artifact) in outputs.iter().zip(&artifacts) {
+    for ((entry, output), artifact) in entries.iter().zip(&outputs).zip(&artifacts) {
+        if let Some(problem) = no_kernel(entry, mode, artifact) {
+            log(format_args!("warning: {problem}; --arbitrary builds it for `fletch run`"));
+        }
         files::write(output, &artifact.jam)?;
     }
     let Some(path) = &args.depfile else { return Ok(()) };
@@ -95,7 +98,17 @@ pub fn one(
     flags: &args::Compiling,
 ) -> Result<Artifact, Stop> {
     let order = Order { entries: &[file.into()], tree, files, mode, entry_key: None, debug: true };
-    Ok(order.fill(session, flags)?.1.swap_remove(0))
+    let artifact = order.fill(session, flags)?.1.swap_remove(0);
+    // To boot it would be to call its gate with the tree's hash, which may never return.
+    let refusal = |problem| Stop::Message(format!("{problem}; `fletch run --arg` calls a gate"));
+    no_kernel(file, mode, &artifact).map(refusal).map_or(Ok(artifact), Err)
+}
+
+/// What is wrong, if `file` was to be a kernel and its type shows that it is none.
+fn no_kernel(file: &Path, mode: Mode, artifact: &Artifact) -> Option<String> {
+    let problem = "not a kernel, since its gate gives no core with load, peek and poke arms";
+    (mode == Mode::Standard && !artifact.may_be_kernel)
+        .then(|| format!("{}: {problem}", file.display()))
 }
 
 struct Order<'a> {
