@@ -52,7 +52,7 @@ impl Directory {
     /// Reads the file at `path`, to be built under `key`, or else under its path in here, or else,
     /// if it is outside, under its absolute path.
     pub fn entry(&self, path: &Path, key: Option<&str>) -> Result<Entry, Error> {
-        if !has_extension(path, "hoon") {
+        if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("hoon")) {
             return Err(Error::invalid(path, "the name of a Hoon file must end in .hoon"));
         }
         let text = files::read(path)?;

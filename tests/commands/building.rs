@@ -84,6 +84,24 @@ fn hyphens_are_tried_as_directories_in_hooncs_order() {
 }
 
 #[test]
+fn a_missing_import_is_named_with_the_path_tried_and_nothing_is_written() {
+    let dir = tree(&[("main.hoon", "/+  a\na\n"), ("lib/a.hoon", "1\n")]);
+    let before = built(&dir, &["--arbitrary"]);
+    for (import, tried) in [
+        ("/*  b  %txt  /c/d/txt", "tried hoon/c/d.txt\n"),
+        ("/*  b  %txt  /c/d.txt", "did you mean `/c/d/txt`?"),
+        ("/=  b  /c/d.hoon", "tried hoon/c/d.hoon.hoon\n  = did you mean `/c/d`?"),
+        ("/=  b  /c/d/hoon", "did you mean `/c/d`?"),
+    ] {
+        dir.write("hoon/lib/a.hoon", format!("::\n{import}\n1\n"));
+        let ran = build(&dir, &["--arbitrary"]);
+        ran.fails("cannot find this import\n --> hoon/lib/a.hoon:2:5");
+        ran.says(tried);
+        assert_eq!(dir.read("out.jam"), before);
+    }
+}
+
+#[test]
 fn a_file_under_dat_is_run_at_build_time_however_it_is_imported() {
     let dir = tree(&[
         ("main.hoon", "/=  it  /dat/it\nit\n"),

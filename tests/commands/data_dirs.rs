@@ -195,6 +195,7 @@ fn an_import_with_a_kernel_is_whole_or_nothing() {
     let import = |kernel| {
         dir.fletch(&with_data(&["state", "import", "other.state", "--replace", "--kernel", kernel]))
     };
+    dir.fletch(&["state", "import", "other", "--data-dir", "new"]).fails("is a data directory");
     import("forgetful.hoon").fails("crashed");
     peeks(&dir, "counter.hoon", 9);
     assert_eq!(import(COUNTER).out, "imported event 2\n");

@@ -30,6 +30,8 @@ fn eval_explains_what_went_wrong() {
     misspelt.says("did you mean `add`");
     misspelt.says("toolchain: built-in");
     scratch.fletch(&["eval", "[1 (dec 0)]"]).fails("at /input:1:4");
+    scratch.fletch(&["eval", ""]).fails("there is no expression");
+    scratch.fletch(&["eval", "(add 1"]).fails("the text ends before its expression does");
     scratch.fletch(&["eval", "/+  lost  1"]).fails("cannot find this import");
     scratch.fletch(&["eval", "--timeout", "1", "|-(^-(@ $))"]).fails("timed out");
 }
@@ -47,6 +49,13 @@ fn a_piped_repl_keeps_names_and_goes_on_after_an_error() {
         ran.says(words);
     }
     scratch.feed(&["repl"], "1\n:quit\n2\n").prints(0, "1\n");
+}
+
+#[test]
+fn the_repl_tells_an_unknown_command_from_hoon() {
+    let ran = Scratch::new().feed(&["repl"], ":foo\n:(add 1 2 3)\n:-  1  2\n");
+    ran.prints(1, "6\n[1 2]\n");
+    ran.says("error: unknown command `:foo`; the commands are :help and :quit\n");
 }
 
 const TESTS: &str = "\

@@ -100,6 +100,7 @@ fn causes_come_a_line_at_a_time() {
     let ran = dir.feed(&["poke", COUNTER, "-"], "%inc\n [1\n%inc\n");
     ran.ends(1, &counts[..1]);
     ran.says("standard input:2:2: this '[' is never closed");
+    dir.feed(&["poke", COUNTER, "-"], ":: a comment\r%inc\r").fails("a bare carriage return");
 }
 
 #[test]

@@ -16,6 +16,7 @@ mod serving;
 mod terminal;
 mod tools;
 mod traces;
+mod usage;
 mod watching;
 
 use std::fs;

@@ -82,16 +82,6 @@ fn bad_input_is_named() {
 }
 
 #[test]
-fn bad_usage_has_status_2() {
-    for flag in ["--engine=steam", "--memory=lots", "--memory=1K", "--timeout=0", "--timeout=-1"] {
-        let ran = fletch(&["nock", "0", "[0 1]", flag]);
-        ran.ends(2, &[]);
-        ran.says("invalid value");
-    }
-    fletch(&["nock", "0"]).ends(2, &[]);
-}
-
-#[test]
 fn a_closed_output_ends_the_command_quietly() {
     let dir = Scratch::new();
     // More than a pipe holds, so the write fails whenever the reader goes.

@@ -1,4 +1,4 @@
-//! `fletch repl`, through a pseudo-terminal.
+//! `fletch repl` and the shells' completions, through a pseudo-terminal.
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -17,7 +17,7 @@ const UP: &str = "\x1b[A";
 const LEFT: &str = "\x1b[D";
 
 struct Terminal {
-    repl: Child,
+    program: Child,
     keyboard: File,
     screen: Receiver<u8>,
 }
@@ -25,26 +25,31 @@ struct Terminal {
 impl Terminal {
     /// Starts a REPL, and waits for its prompt.
     fn open(scratch: &Scratch) -> Terminal {
+        let repl = [env!("CARGO_BIN_EXE_fletch"), "repl", "--built-in"];
+        let mut terminal = Terminal::run(scratch, &repl);
+        terminal.wait_for("help.");
+        terminal.wait_for("> ");
+        terminal
+    }
+
+    fn run(scratch: &Scratch, program: &[&str]) -> Terminal {
         let size = Winsize { ws_row: 24, ws_col: 40, ws_xpixel: 0, ws_ypixel: 0 };
         let OpenptyResult { master, slave } = openpty(&size, None).unwrap();
         let end = || slave.try_clone().unwrap();
 
         // As the controlling terminal of a session, it turns Ctrl-C into a signal.
         let mut command = Command::new("setsid");
-        command.args(["--ctty", env!("CARGO_BIN_EXE_fletch"), "repl", "--built-in"]);
+        command.arg("--ctty").args(program);
         command.env("FLETCH_CACHE_DIR", scratch.path("cache")).env("TERM", "xterm");
         command.env("FLETCH_HISTORY", scratch.path("state/history")).current_dir(scratch.path(""));
-        let repl = command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+        let program = command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
 
         let (keyboard, (sender, screen)) = (File::from(master), mpsc::channel());
         let output = std::io::BufReader::new(keyboard.try_clone().unwrap());
         std::thread::spawn(move || {
             output.bytes().map_while(Result::ok).try_for_each(|it| sender.send(it))
         });
-        let mut terminal = Terminal { repl, keyboard, screen };
-        terminal.wait_for("help.");
-        terminal.wait_for("> ");
-        terminal
+        Terminal { program, keyboard, screen }
     }
 
     fn press(&mut self, keys: &str) {
@@ -71,13 +76,13 @@ impl Terminal {
 
     fn leave(mut self) {
         self.press("\x04");
-        assert_eq!(self.repl.wait().unwrap().code(), Some(0));
+        assert_eq!(self.program.wait().unwrap().code(), Some(0));
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        _ = self.repl.kill().and_then(|()| self.repl.wait());
+        _ = self.program.kill().and_then(|()| self.program.wait());
     }
 }
 
@@ -116,4 +121,43 @@ fn ctrl_c_cancels_only_the_line() {
     terminal.wait_for("> ");
     terminal.enter("kept", "0x2a\r\n", "> ");
     terminal.leave();
+}
+
+/// Presses Tab in some command lines. `load` reads the script, and makes `fletch` print its words.
+fn completes(shell: &[&str], load: &str) {
+    let scratch = Scratch::new();
+    scratch.write("_fletch", scratch.fletch(&["completions", shell[0]]).out);
+    scratch.write("kernel.hoon", "");
+    scratch.write("store/root", "");
+    scratch.write("story", "");
+    scratch.write("start", load);
+    let home = format!("HOME={}", scratch.path("").display());
+    let mut terminal = Terminal::run(&scratch, &[&["env", &home], shell].concat());
+    terminal.press("source ./start; fletch ready\r");
+    terminal.wait_for("<ready>");
+    for (typed, last_word) in [
+        ("ser", "<serve>"),
+        ("state imp", "<import>"),
+        ("cache cl", "<clean>"),
+        ("profile run --engine by", "<bytecode>"),
+        ("run ker", "<kernel.hoon>"),
+        ("build a.hoon --arb", "<--arbitrary>"),
+        ("poke a.jam --data-dir sto", "<store"),
+    ] {
+        terminal.press(&format!("fletch {typed}\t\r"));
+        terminal.wait_for(last_word);
+    }
+}
+
+#[test]
+#[ignore = "needs zsh"]
+fn zsh_completes_commands_flags_and_values() {
+    let load = "fpath+=($PWD); autoload compinit; compinit -uD; fletch() { printf '<%s>' $@ }";
+    completes(&["zsh", "-f"], load);
+}
+
+#[test]
+#[ignore = "needs fish"]
+fn fish_completes_commands_flags_and_values() {
+    completes(&["fish", "-N"], "source ./_fletch; function fletch; printf '<%s>' $argv; end");
 }

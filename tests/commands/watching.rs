@@ -71,6 +71,16 @@ fn a_mistake_leaves_the_old_kernel_serving() {
 }
 
 #[test]
+fn a_reload_is_one_line() {
+    let dir = Scratch::new();
+    dir.write("app.hoon", WEB_COUNTER);
+    let mut server = Server::start(&mut dir.command(&["serve", "app.hoon", "--watch"]));
+    dir.write("app.hoon", WEB_COUNTER.replace("not found", "lost"));
+    let line = server.next_line();
+    assert!(line.starts_with("reloaded in"), "{line}");
+}
+
+#[test]
 fn only_source_can_be_watched() {
     let ran = Scratch::new().fletch(&["serve", crate::COUNTER, "--watch"]);
     ran.ends(2, &[]);

@@ -30,6 +30,11 @@ impl Server {
         seen.split_once(words).unwrap().1.trim().into()
     }
 
+    /// Waits for the next line of the log.
+    pub fn next_line(&mut self) -> String {
+        self.log.by_ref().lines().next().unwrap().unwrap()
+    }
+
     pub fn connect(&self) -> Client {
         let stream = TcpStream::connect(&self.address).unwrap();
         stream.set_nodelay(true).unwrap();

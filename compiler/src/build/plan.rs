@@ -229,9 +229,8 @@ impl Walk<'_> {
             self.by_path.insert(path.clone(), id);
             return Ok(id);
         }
-        let tried: Vec<_> =
-            paths.iter().map(|it| format!("tried {}", self.tree.name(it))).collect();
-        Err(blame("cannot find this import".into(), tried))
+        let tried = paths.iter().map(|it| format!("tried {}", self.tree.name(it)));
+        Err(blame("cannot find this import".into(), tried.chain(respelling(import)).collect()))
     }
 
     fn read(&self, path: &str) -> Result<Option<Source>, Obstacle> {
@@ -288,6 +287,20 @@ fn candidates(import: &Import) -> Option<Vec<String>> {
         }
     };
     Some(segments(&name)?.iter().map(|path| format!("/{directory}/{path}.hoon")).collect())
+}
+
+/// How to write the path of `import`, if it has its extension where a file's name would.
+fn respelling(import: &Import) -> Option<String> {
+    let path = import.path.join("/");
+    let meant = match import.rune {
+        Rune::Raw => path.strip_suffix(".hoon").or(path.strip_suffix("/hoon"))?.into(),
+        Rune::Data => match path.rsplit_once('.')? {
+            (_, extension) if extension.contains('/') => return None,
+            (stem, extension) => format!("{stem}/{extension}"),
+        },
+        _ => return None,
+    };
+    Some(format!("did you mean `/{meant}`?"))
 }
 
 /// `+segments`: `name` with each choice of slashes for its hyphens, the first changing fastest.

@@ -45,8 +45,8 @@ pub fn clean(bytes: &[u8]) -> Vec<u8> {
 pub fn defect(text: &[u8]) -> Option<&'static str> {
     Some(match () {
         _ if text.is_empty() => "the file is empty",
-        _ if text.contains(&0) => "the file holds zero bytes; save it as UTF-8, not UTF-16",
-        _ if text.contains(&b'\r') => "the file holds a bare carriage return; end lines with LF",
+        _ if text.contains(&0) => "the text holds zero bytes; save it as UTF-8, not UTF-16",
+        _ if text.contains(&b'\r') => "the text holds a bare carriage return; end lines with LF",
         _ => return None,
     })
 }

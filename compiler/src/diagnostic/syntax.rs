@@ -4,8 +4,8 @@
 pub(super) fn cause(before: &[u8], rest: &[u8]) -> String {
     let next = rest.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
     match (next, rest.first()) {
-        (_, None) if before.trim_ascii().is_empty() => "the file is empty".into(),
-        (_, None) => "the file ends before its expression does".into(),
+        (_, None) if before.trim_ascii().is_empty() => "there is no expression".into(),
+        (_, None) => "the text ends before its expression does".into(),
         (None, Some(byte)) => format!("a byte that is not UTF-8 (0x{byte:02x})"),
         (Some('\t'), _) => "a tab, which Hoon does not allow even in a comment".into(),
         (Some('\r'), _) => "a carriage return, where Hoon ends lines with a line feed alone".into(),

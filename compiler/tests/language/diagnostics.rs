@@ -64,7 +64,7 @@ fn stray_bytes_are_named_and_never_reach_the_terminal() {
         (b"[1 \x1b[2J]\n", "a control character (U+001B)"),
         (b"[1\xc2\xa02]\n", "a character that is not ASCII (U+00A0)"),
         (b"[1 \xff]\n", "a byte that is not UTF-8 (0xff)"),
-        (b"", "the file is empty"),
+        (b"", "there is no expression"),
     ];
     with_compiler(|ut| {
         for (text, cause) in cases {

@@ -1,14 +1,13 @@
 //! The command line's grammar.
 
 use std::ffi::OsString;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use fletch::{Engine, Mode};
 use fletch_vm::Stage;
 
@@ -20,6 +19,7 @@ const STAGES: [(&str, Stage); 3] =
     [("ssa", Stage::Ssa), ("bytecode", Stage::Bytecode), ("native", Stage::Native)];
 
 const LEAST_MEMORY: u64 = 4 << 20;
+const USUAL_CACHE_SIZE: &str = "2G";
 
 /// A fast Nock runtime for Nockchain kernels.
 #[derive(Parser)]
@@ -90,7 +90,7 @@ pub struct Nock {
     /// A noun
     pub formula: String,
     /// Write the product's jam here instead of printing it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, short, alias = "output", value_name = "FILE")]
     pub out: Option<PathBuf>,
 }
 
@@ -108,7 +108,7 @@ pub struct Call {
 #[derive(Args)]
 pub struct Run {
     /// Write the product's jam here instead of printing it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, short, alias = "output", value_name = "FILE")]
     pub out: Option<PathBuf>,
     #[command(flatten)]
     pub call: Call,
@@ -130,7 +130,7 @@ pub struct Build {
     #[arg(long, group = "mode")]
     pub dynock_typed: bool,
     /// The file to write, once for each entry, or a directory [default: out.jam]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, short, alias = "out", value_name = "FILE")]
     pub output: Vec<PathBuf>,
     /// Leave the places of the source out, so that a crash has no trace
     #[arg(long)]
@@ -143,23 +143,6 @@ pub struct Build {
     pub depfile: Option<PathBuf>,
     #[command(flatten)]
     pub compiling: Compiling,
-}
-
-impl Cli {
-    /// Reads the command line, or exits with a message about its usage.
-    pub fn read() -> Cli {
-        let cli = Cli::parse();
-        let problem = match (cli.shared.emit, cli.shared.engine, &cli.command) {
-            (None, ..) => return cli,
-            (_, Some(Engine::Reference), _) | (Some(Stage::Native), Some(Engine::Bytecode), _) => {
-                "this --engine makes no code at the stage that --emit names"
-            }
-            (.., Command::Nock(_) | Command::Run(_) | Command::Bench(_) | Command::Asm(_))
-            | (.., Command::Poke(_) | Command::Peek(_) | Command::Profile(_)) => return cli,
-            _ => "--emit goes with nock, run, poke, peek, bench or asm",
-        };
-        Cli::command().error(ErrorKind::ArgumentConflict, problem).exit()
-    }
 }
 
 impl Build {
@@ -176,7 +159,7 @@ impl Build {
 #[derive(Args)]
 pub struct Eval {
     /// Hoon, which may start with imports; - reads it from standard input
-    #[arg(value_name = "EXPR", allow_hyphen_values = true)]
+    #[arg(value_name = "EXPR")]
     pub expression: String,
     /// Print its type instead
     #[arg(long)]
@@ -243,21 +226,23 @@ pub struct Compiling {
 #[derive(Args)]
 pub struct CachePlace {
     /// Where the cache is [default: ~/.cache/fletch]
-    #[arg(long, value_name = "DIR", env = "FLETCH_CACHE_DIR")]
+    #[arg(long, global = true, value_name = "DIR", env = "FLETCH_CACHE_DIR")]
     pub cache_dir: Option<OsString>,
     /// The most that it may hold
-    #[arg(long, value_name = "SIZE", env = "FLETCH_CACHE_SIZE", default_value = "2G", value_parser = size)]
+    #[arg(long, global = true, value_name = "SIZE", env = "FLETCH_CACHE_SIZE")]
+    #[arg(default_value = USUAL_CACHE_SIZE, value_parser = cache_size)]
     pub cache_size: u64,
 }
 
 #[derive(Args)]
 pub struct Cache {
+    #[command(subcommand)]
     pub action: CacheAction,
     #[command(flatten)]
     pub place: CachePlace,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Subcommand)]
 pub enum CacheAction {
     /// Print where it is and how much it holds
     Info,
@@ -276,7 +261,7 @@ pub struct Hoonc {
     #[arg(long)]
     pub arbitrary: bool,
     /// The file to write, or a directory to write out.jam in
-    #[arg(long, value_name = "FILE", default_value = "out.jam")]
+    #[arg(long, short, alias = "out", value_name = "FILE", default_value = "out.jam")]
     pub output: PathBuf,
     /// Compile the prelude from its text, instead of loading the prewarm state
     #[arg(long)]
@@ -325,11 +310,11 @@ pub struct Serve {
     #[arg(long)]
     pub watch: bool,
     /// The address to listen on; 0.0.0.0 lets other machines in
-    #[arg(long, value_name = "IP", default_value = "127.0.0.1")]
+    #[arg(long, value_name = "IP", default_value = "127.0.0.1", value_parser = host)]
     pub host: IpAddr,
-    /// The port to listen on; 0 picks a free one
-    #[arg(long, env = "HTTP_PORT", default_value_t = 8080)]
-    pub port: u16,
+    /// The port to listen on; 0 picks a free one [default: HTTP_PORT, else 8080]
+    #[arg(long)]
+    pub port: Option<u16>,
     /// Do not listen at all
     #[arg(long)]
     pub no_http: bool,
@@ -453,6 +438,17 @@ fn one_of<T: Copy + Send + Sync + 'static>(
 fn size(text: &str) -> Result<u64, &'static str> {
     let bytes = parse_size::Config::new().with_binary().parse_size(text);
     bytes.map_err(|_| "expected a size such as 512M or 8G")
+}
+
+/// A variable that is set to nothing is as good as unset.
+fn cache_size(text: &str) -> Result<u64, String> {
+    size(if text.is_empty() { USUAL_CACHE_SIZE } else { text })
+        .map_err(|expected| format!("{expected}, here or in FLETCH_CACHE_SIZE"))
+}
+
+fn host(text: &str) -> Result<IpAddr, &'static str> {
+    let address = if text == "localhost" { Ok(Ipv4Addr::LOCALHOST.into()) } else { text.parse() };
+    address.map_err(|_| "expected localhost, or an address such as 0.0.0.0")
 }
 
 fn memory(text: &str) -> Result<u64, &'static str> {

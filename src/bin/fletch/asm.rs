@@ -20,7 +20,7 @@ pub struct Asm {
     /// A .nasm file to assemble, or a jam or .nock file to disassemble
     file: PathBuf,
     /// The file to write [default: out.jam for a jam, and standard output for text]
-    #[arg(long, value_name = "FILE", conflicts_with = "emit")]
+    #[arg(long, short, alias = "out", value_name = "FILE", conflicts_with = "emit")]
     output: Option<PathBuf>,
     /// Write text in this form, whatever FILE is [default: a tree, if it fits in 1 MiB]
     #[arg(long, conflicts_with = "emit")]

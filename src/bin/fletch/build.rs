@@ -3,17 +3,16 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
-use clap::error::ErrorKind;
 use fletch::{
     Artifact, Cache, Compiler, Directory, Error, Mode, Origin, Toolchain, Tree, Usage, log,
 };
 use fletch_kernel::{Wiring, files};
 use indicatif::HumanBytes;
 
-use crate::args::{self, CacheAction, Cli};
+use crate::args::{self, CacheAction};
 use crate::progress::Display;
 use crate::session::Session;
+use crate::usage::misuse;
 use crate::{Stop, output};
 
 pub fn build(session: &Session, args: &args::Build) -> Result<(), Stop> {
@@ -159,11 +158,14 @@ impl<'a> Tools<'a> {
         Ok(Tools { session, flags, origin, cache: open_cache(session, &flags.cache) })
     }
 
-    /// Names the toolchain on standard error.
+    /// Names the toolchain on standard error, unless it is the one that was named last.
     pub fn announce(&self) {
         let prelude = self.flags.prelude.as_ref();
         let prelude = prelude.map(|path| format!(", with the prelude {}", path.display()));
-        log(format_args!("toolchain: {}{}", self.origin, prelude.unwrap_or_default()));
+        let line = format!("toolchain: {}{}", self.origin, prelude.unwrap_or_default());
+        if self.session.announced.replace(line.clone()) != line {
+            log(line);
+        }
     }
 
     /// Does `work` with the compiler and its toolchain, showing their progress.
@@ -217,10 +219,6 @@ fn outputs(entries: &[PathBuf], given: &[PathBuf]) -> Vec<PathBuf> {
         misuse("give one --output for each entry, or one directory, ending in /, for all");
     }
     outputs
-}
-
-pub fn misuse(message: &str) -> ! {
-    Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
 }
 
 /// Make's rule for `output`. Each input has an empty one too, so that deleting it is no error.

@@ -1,6 +1,6 @@
 //! The commands that compute one thing.
 
-use fletch::{Mode, ParseError, Prelude, Program, Sources, Value};
+use fletch::{Mode, ParseError, Prelude, Program, Sources, Value, log};
 use fletch_kernel::{Load, files};
 use fletch_noun::{Heap, Noun};
 use fletch_vm::Vm;
@@ -72,12 +72,26 @@ pub fn run(session: &mut Session, args: &args::Run) -> Result<(), Stop> {
     let program = session.program(&args.call.file, Mode::Arbitrary, &args.call.compiling)?;
     let vm = session.vm()?;
     let product = Job::load(vm.heap(), &program, args.call.arg.as_deref())?.run(vm)?;
-    deliver(vm.heap(), product, args.out.as_deref())
+    deliver(vm.heap(), product, args.out.as_deref())?;
+    if args.out.is_none() && args.call.arg.is_none() && is_hoon_gate(vm.heap(), product) {
+        log("note: the product looks like a gate, which --arg would call");
+    }
+    Ok(())
+}
+
+/// Whether `noun` has a sample, and a battery that is one formula with a spot.
+fn is_hoon_gate(heap: &Heap, noun: Noun) -> bool {
+    let at = |axis| heap.slot(noun, Noun::direct(axis));
+    at(6).is_some() && [at(4), at(20)] == [Some(Noun::direct(11)), Some(Noun::term("spot"))]
 }
 
 pub fn hoonc(session: &mut Session, args: &args::Hoonc) -> Result<(), Stop> {
     let output = output::file(&args.output);
     output::check_jam_file(&output)?;
+    if !args.dir.is_dir() {
+        let advice = "is not a directory; name the tree to import from after the entry";
+        return Err(Stop::Message(format!("{} {advice}", args.dir.display())));
+    }
     let sources = Sources::tree(&args.entry, &args.dir)?;
     let prelude = if args.no_prewarm { Prelude::FromText } else { Prelude::Prewarmed };
     let mode = if args.arbitrary { Mode::Arbitrary } else { Mode::Standard };

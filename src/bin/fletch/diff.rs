@@ -29,7 +29,7 @@ pub struct Diff {
     #[arg(long, value_name = "AXIS", conflicts_with = "find")]
     extract: Option<String>,
     /// Write that part's jam here instead
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["b", "find"])]
+    #[arg(long, short, alias = "output", value_name = "FILE", conflicts_with_all = ["b", "find"])]
     out: Option<PathBuf>,
     /// List the parts of A whose spots start on this line
     #[arg(long, value_name = "FILE:LINE", value_parser = source_line)]

@@ -18,6 +18,7 @@ mod serve;
 mod session;
 mod state;
 mod test;
+mod usage;
 mod watch;
 mod watchdog;
 
@@ -39,7 +40,7 @@ impl<E: Into<fletch::Error>> From<E> for Stop {
 }
 
 fn main() {
-    let Cli { command, shared } = Cli::read();
+    let Cli { command, shared } = usage::read();
     let mut session = Session::start(shared);
     let outcome = match command {
         Command::Nock(args) => commands::nock(&mut session, &args).map(|()| 0),

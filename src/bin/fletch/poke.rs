@@ -111,6 +111,9 @@ impl Host {
                 batch = Batch::begin(self.shares_syncs);
             }
             let text = line.trim_start_matches('\u{feff}').trim();
+            if text.contains('\r') {
+                return Err(stop(" a bare carriage return; end lines with LF".into()));
+            }
             if text.is_empty() || text.starts_with("::") {
                 continue;
             }

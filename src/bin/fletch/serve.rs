@@ -7,10 +7,12 @@ use fletch::{App, Mode, log};
 
 use crate::commands::value_argument;
 use crate::session::Session;
+use crate::usage::misuse;
 use crate::watch::Source;
 use crate::{Stop, args, build, output, poke, watchdog};
 
 pub fn serve(session: &Session, args: &args::Serve) -> Result<u8, Stop> {
+    let port = (!args.no_http).then(|| args.port.unwrap_or_else(usual_port));
     let wire = poke::wire(&args.wire)?;
     let causes = args.poke.iter().map(|text| value_argument("--poke", text));
     let causes = causes.collect::<Result<Vec<_>, _>>()?;
@@ -18,7 +20,7 @@ pub fn serve(session: &Session, args: &args::Serve) -> Result<u8, Stop> {
 
     let (file, flags) = (&args.kernel.file, &args.compiling);
     if args.watch && !build::is_hoon(file) {
-        build::misuse("--watch needs the kernel's .hoon file");
+        misuse("--watch needs the kernel's .hoon file");
     }
     let source = args.watch.then(|| Source::new(file, flags));
     let program = match &source {
@@ -37,8 +39,8 @@ pub fn serve(session: &Session, args: &args::Serve) -> Result<u8, Stop> {
         app = app.driver(Timer::new(period, tick));
     }
     let mut address = None;
-    if !args.no_http {
-        let http = Http::bind(SocketAddr::new(args.host, args.port))?;
+    if let Some(port) = port {
+        let http = Http::bind(SocketAddr::new(args.host, port))?;
         address = Some(http.address());
         app = app.driver(http.most_body_bytes(args.max_body).timeout(args.request_timeout));
     }
@@ -55,4 +57,10 @@ pub fn serve(session: &Session, args: &args::Serve) -> Result<u8, Stop> {
         log(output::stats(&handle.stats()?));
     }
     Ok(status?)
+}
+
+fn usual_port() -> u16 {
+    let Some(text) = std::env::var_os("HTTP_PORT").filter(|it| !it.is_empty()) else { return 8080 };
+    let refuse = |_| misuse(&format!("HTTP_PORT is {text:?}, and not a number up to 65535"));
+    text.to_string_lossy().parse().unwrap_or_else(refuse)
 }

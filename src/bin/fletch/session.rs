@@ -14,6 +14,8 @@ use crate::{Stop, asm, build, output, profile, watchdog};
 pub struct Session {
     pub flags: Shared,
     pub settings: Settings,
+    /// The line that last named a toolchain.
+    pub announced: Cell<String>,
     profiling: Option<Profiling>,
     /// Whether the profile or the listings could not be written.
     failed: Cell<bool>,
@@ -30,7 +32,8 @@ impl Session {
             check_jets: flags.check_jets.is_some(),
             only_checked: flags.check_jets.clone().unwrap_or_default(),
         };
-        Session { flags, settings, profiling: None, failed: Cell::new(false), vm: None }
+        let (announced, failed) = Default::default();
+        Session { flags, settings, announced, profiling: None, failed, vm: None }
     }
 
     /// Has the command's own VM profiled. Any build that comes first is not.

@@ -133,6 +133,10 @@ fn read_saved(path: &Path) -> Result<Vec<u8>, Stop> {
     if !path.is_dir() {
         return read(path).map(|(_, file)| file).map_err(Stop::Message);
     }
+    if Store::owns(&path.join("root")) {
+        let advice = "is a data directory; `fletch state export` writes its state to a file";
+        return Err(Stop::Message(format!("{} {advice}", path.display())));
+    }
     match ["0.chkjam", "1.chkjam"].map(|name| read(&path.join(name))) {
         [Ok(first), Ok(second)] => Ok(if first.0 > second.0 { first.1 } else { second.1 }),
         [Ok((_, file)), Err(why)] | [Err(why), Ok((_, file))] => {

@@ -6,6 +6,7 @@ mod terminal;
 use std::io::{self, BufRead, IsTerminal};
 
 use fletch::{Error, log};
+use fletch_kernel::harmless;
 
 use self::scope::{Request, Scope};
 use self::terminal::Terminal;
@@ -107,6 +108,10 @@ impl Repl {
         match request {
             Request::Nothing | Request::Quit => Ok(None),
             Request::Help => Ok(Some(HELP.into())),
+            Request::Unknown(command) => Err(Error::Hoon(format!(
+                "error: unknown command `{}`; the commands are :help and :quit",
+                harmless(command)
+            ))),
             Request::Value(code) => eval::lay_out(&scope.value(code)?.sell()?).map(Some),
             Request::Type(code) => eval::lay_out(&scope.type_of(code)?.skol()?).map(Some),
             Request::Bind(name, code) => scope.bind(name, code).map(|()| None),

@@ -8,6 +8,7 @@ pub enum Request<'a> {
     Nothing,
     Help,
     Quit,
+    Unknown(&'a str),
     Value(&'a str),
     Type(&'a str),
     Bind(&'a str, &'a str),
@@ -28,6 +29,9 @@ impl Request<'_> {
             }
             (":help", _, "") => Request::Help,
             (":quit", _, "") => Request::Quit,
+            _ if word.strip_prefix(':').is_some_and(|it| it.starts_with(char::is_alphabetic)) => {
+                Request::Unknown(entry)
+            }
             ("?", _, code) if !code.is_empty() => Request::Type(code),
             (_, Some(name), "") => Request::Unbind(name),
             (_, Some(name), code) => Request::Bind(name, code),
