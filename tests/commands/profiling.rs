@@ -31,6 +31,18 @@ fn jets_and_collection_are_shown_apart() {
 }
 
 #[test]
+fn an_arm_inside_a_core_of_the_library_has_its_own_name() {
+    let scratch = Scratch::new();
+    let program = "|=  n=@\n=/  items  (gulf 1 n)\n\
+        [(lent ~(tap in (silt items))) (roll items |=([a=@ b=@s] (sum:si b (sun:si a))))]\n";
+    scratch.write("a.hoon", program);
+    let run = "profile --top 99 run a.hoon --arg 20.000 --engine reference --disable";
+    let args = Vec::from_iter(run.split(' ').chain(["k.138/one/two/in/put,k.138/one/two/in/gas"]));
+    let ran = scratch.fletch(&args);
+    ["+put:in\n", "+insert:treap\n", "+sum:si\n"].iter().for_each(|arm| ran.says(arm));
+}
+
+#[test]
 fn a_name_in_the_program_stays_text() {
     let scratch = Scratch::new();
     let spot = "[%spot 1 ['<b>;&\u{1b}' 0] [1 1] 2 2]";

@@ -3,8 +3,14 @@
 //! An artifact holds the type of each file, and so the syntax of every arm: with its spot, if it
 //! was built with them, and else beside its formula. No source is needed.
 
+mod batteries;
+
+use std::collections::VecDeque;
+
 use fletch_noun::{Heap, Noun};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::batteries::Arm;
 
 /// How many layers may lie around an arm's spot.
 const MOST_WRAPPERS: usize = 64;
@@ -36,19 +42,21 @@ impl<'heap> ArmNames<'heap> {
     pub fn read<'a>(heap: &'heap Heap, labelled: impl Iterator<Item = (Noun, &'a str)>) -> Self {
         let label =
             |path: &str| path.rsplit('/').find(|&it| it != "fun").unwrap_or(path).to_owned();
-        let mut formulas = Vec::from_iter(labelled.map(|(battery, path)| (battery, label(path))));
+        let mut outermost = Vec::new();
         let (extents, owners, names) = Default::default();
         let mut this = ArmNames { heap, extents, owners, names };
         for cell in heap.interned_cells() {
             this.note_extent(cell);
-            this.note_formulas(cell, &mut formulas);
+            outermost.extend(this.arms_of(cell).into_iter().flatten());
         }
         for arms in this.extents.values_mut() {
             arms.sort_by(|([a, a_end], _), ([b, b_end], _)| a.cmp(b).then(b_end.cmp(a_end)));
             arms.dedup();
         }
-        let arms = FxHashSet::from_iter(formulas.iter().map(|&(formula, _)| formula));
-        formulas.into_iter().for_each(|(formula, name)| this.claim(formula, name, &arms));
+        let mut formulas = this.name_all(outermost);
+        formulas.extend(labelled.map(|(battery, path)| (battery, label(path))));
+        let arms = FxHashMap::from_iter(formulas.iter().map(|(formula, name)| (*formula, &**name)));
+        formulas.iter().for_each(|(formula, name)| this.claim(*formula, name, &arms));
         this
     }
 
@@ -124,30 +132,44 @@ impl<'heap> ArmNames<'heap> {
         self.heap.fields(node).is_some_and(|[_, left, right]| is_tree(left) && is_tree(right))
     }
 
-    /// Adds the arms of `ty` to `formulas`, if it is the type of a finished core.
-    fn note_formulas(&self, ty: Noun, formulas: &mut Vec<(Noun, String)>) -> Option<()> {
+    /// The arms of `ty`, if it is the type of a finished core.
+    fn arms_of(&self, ty: Noun) -> Option<Vec<Arm>> {
         let heap = self.heap;
         let [_, _, _, _, battery, chapters] =
             heap.fields(ty).filter(|it| it[0] == Noun::term("core"))?;
         let (stencil, battery) = heap.cell(battery)?;
         heap.cell(stencil).filter(|&it| it == (Noun::term("full"), Noun::ZERO))?;
-        for (chapter, battery) in lay_out(heap, chapters, battery)? {
-            let arms = lay_out(heap, heap.fields::<3>(chapter)?[2], battery)?;
-            let named =
-                |(arm, formula)| Some((formula, self.text(heap.head(arm)?).unwrap_or_default()));
-            formulas.extend(arms.into_iter().filter_map(named));
-        }
-        Some(())
+        batteries::arms(heap, chapters, battery)
     }
 
-    /// Gives `name` to the cells of `formula`, but for those of the `arms` within it.
-    fn claim(&mut self, formula: Noun, name: String, arms: &FxHashSet<Noun>) {
+    /// The formula and wing of each of `outermost`, and of the arms in those that have no spots.
+    fn name_all(&self, outermost: Vec<Arm>) -> Vec<(Noun, String)> {
+        let mut waiting = VecDeque::from_iter(outermost.into_iter().map(|arm| (arm, Noun::ZERO)));
+        let (mut seen, mut named) = (FxHashSet::default(), Vec::new());
+        while let Some((arm, outer)) = waiting.pop_front() {
+            if !seen.insert(arm.formula) {
+                continue;
+            }
+            let wing = Vec::from_iter([arm.name, outer].into_iter().filter_map(|it| self.text(it)));
+            named.push((arm.formula, wing.join(":")));
+            if self.first_spot(arm.formula) == Noun::ZERO {
+                let inner = batteries::arms_within(self.heap, arm);
+                waiting.extend(inner.into_iter().map(|inner| (inner, arm.name)));
+            }
+        }
+        named
+    }
+
+    /// Gives `name` to the cells of `formula`, but for those of the other `arms` within it.
+    fn claim(&mut self, formula: Noun, name: &str, arms: &FxHashMap<Noun, &str>) {
         if self.owners.contains_key(&formula) {
             return;
         }
         let mut waiting = vec![(formula, Some(self.names.len()).filter(|_| !name.is_empty()))];
         while let Some((noun, owner)) = waiting.pop() {
-            let is_anothers = noun != formula && arms.contains(&noun);
+            // The gate that is labelled `put` belongs to `put:by`.
+            let is_other = |other: &&str| name.split(':').next() != Some(other);
+            let is_anothers = noun != formula && arms.get(&noun).is_some_and(is_other);
             let Some((head, tail)) = self.heap.cell(noun).filter(|_| !is_anothers) else {
                 continue;
             };
@@ -160,25 +182,6 @@ impl<'heap> ArmNames<'heap> {
             self.owners.insert(noun, owner);
             waiting.extend([(head, owner), (tail, owner)]);
         }
-        self.names.push(name);
+        self.names.push(name.into());
     }
-}
-
-/// Each item of `map` with its part of `battery`, unless there are more than a core could have.
-fn lay_out(heap: &Heap, map: Noun, battery: Noun) -> Option<Vec<(Noun, Noun)>> {
-    let (mut waiting, mut items) = (vec![(map, battery)], Vec::new());
-    while let Some((map, battery)) = waiting.pop() {
-        let [item, left, right] = heap.fields(map).filter(|_| items.len() < 1 << 16)?;
-        let mut parts = Vec::from_iter([left, right].into_iter().filter(|&it| it != Noun::ZERO));
-        let mut rest = battery;
-        let mut next = |is_last: bool| match is_last {
-            true => Some(rest),
-            false => heap.cell(rest).map(|(head, tail)| (rest = tail, head).1),
-        };
-        items.push((item, next(parts.is_empty())?));
-        while !parts.is_empty() {
-            waiting.push((parts.remove(0), next(parts.is_empty())?));
-        }
-    }
-    Some(items)
 }
