@@ -156,6 +156,7 @@ fn a_damaged_entry_is_repaired() {
 fn builds_can_share_a_cache_while_it_is_trimmed_and_cleaned() {
     let dir = project(&mut Rng::with_seed(3));
     let expected = fresh(&dir);
+    let alone = dir.fletch(&["build", "hoon/main.hoon", "--cache-dir", "other"]);
     let start = |(output, size)| {
         dir.spawn(&["build", "hoon/main.hoon", "--output", output, "--cache-size", size])
     };
@@ -164,7 +165,7 @@ fn builds_can_share_a_cache_while_it_is_trimmed_and_cleaned() {
     assert_eq!(dir.fletch(&["cache", "clean"]).status, 0);
     for (child, (output, _)) in children.into_iter().zip(builds) {
         let ran = Ran::of(child);
-        assert_eq!((ran.status, &*ran.log), (0, "toolchain: built-in\n"));
+        assert_eq!((ran.status, &ran.log), (0, &alone.log));
         assert!(dir.read(output) == expected, "{output}");
     }
 }

@@ -122,3 +122,16 @@ fn jets_are_checked_all_or_by_name() {
     assert!(checks("--check-jets") > 1);
     dir.fletch(&["run", "a.hoon", "--check-jets=inline"]).fails("`inline` is not");
 }
+
+#[test]
+fn stats_count_each_jets_calls_and_list_the_hinted_arms_without_one() {
+    let dir = Scratch::new();
+    let core = "|%\n++  used  ~/  %used  |=(a=(list) (lent a))\n++  idle  ~/  %idle  |=(@ 0)\n--";
+    dir.write("a.hoon", format!("=>  ~%  %mine  ..add  ~\n{core}\n[(used ~[1]) (used ~[1 2])]\n"));
+    for ran in dir.on_each_engine(&["run", "a.hoon", "--stats"]) {
+        ran.gives("[1 2]");
+        let rows = |start| Vec::from_iter(ran.log.lines().filter_map(|it| it.strip_prefix(start)));
+        assert_eq!(rows("jet k.138/one/two/lent").concat().trim(), "2", "{}", ran.log);
+        assert_eq!(rows("unjetted k.138/one/mine/"), ["used"], "{}", ran.log);
+    }
+}

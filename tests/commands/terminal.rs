@@ -152,7 +152,7 @@ fn completes(shell: &[&str], load: &str) {
 #[test]
 #[ignore = "needs zsh"]
 fn zsh_completes_commands_flags_and_values() {
-    let load = "fpath+=($PWD); autoload compinit; compinit -uD; fletch() { printf '<%s>' $@ }";
+    let load = "fpath+=($PWD); autoload compinit; compinit -u -D; fletch() { printf '<%s>' $@ }";
     completes(&["zsh", "-f"], load);
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fletch::Settings;
+use fletch::{Fault, Settings};
 use fletch_jets::HOON;
 use fletch_kernel::Wiring;
 use fletch_noun::Noun;
@@ -81,6 +81,14 @@ fn bend_follows_its_source_where_the_compiler_dropped_a_branch() {
     let [jetted, plain] = with_and_without(&["bend/fun"], &traps([&*calls].into_iter()));
     assert_eq!(jetted, [Ok("0".to_owned())]);
     assert!(plain[0].is_err());
+}
+
+#[test]
+fn a_jet_does_not_turn_an_endless_arm_into_a_crash_that_can_be_caught() {
+    let jam = compile("|.((mule |.((rip [0 0] 1))))\n");
+    let mut vm = Settings { memory: Some(64 << 20), ..Settings::default() }.vm().unwrap();
+    let trap = kick(&mut vm, &jam);
+    assert_eq!(fletch_kernel::kick(&mut vm, trap).unwrap_err().fault, Fault::OutOfMemory);
 }
 
 #[test]

@@ -175,6 +175,38 @@ fn the_vm_is_usable_after_running_out_of_memory() {
     }
 }
 
+/// So memory runs out at each place that asks for more: in the heap, in a collection, on the call
+/// stack, in the memo table, and while a crash's trace is being made.
+#[test]
+fn a_limit_raised_in_small_steps_gives_the_right_outcome_or_none() {
+    let deep_crash =
+        trap(u64::MAX, "[11 [%spot 0 6] 6 [5 [1 15.000] 0 6] [0 0] 4 9 2 10 [6 4 0 6] 0 1]");
+    let jobs = [
+        list(20_000, "[[0 6] 0 6]"),
+        repeat(60_000, &format!("[[0 6] 7 [{} 0 7] 0 3]", garbage(3))),
+        repeat(20_000, "[[11 %memo 4 0 6] 0 7]"),
+        deep_crash,
+    ];
+    for engine in [Engine::Reference, Engine::Bytecode, Engine::Jit] {
+        for job in &jobs {
+            let right = Machine::eager(engine, |_| {}).run("0", job).result;
+            let falls_short = |&memory: &u64| {
+                let mut machine = Machine::eager(engine, |config| config.memory = memory);
+                let result = machine.run("0", job).result;
+                // A crash goes without its trace if there is no room for that.
+                let untraced = right.clone().map_err(|(fault, _)| (fault, "0".into()));
+                let is_out = matches!(result, Err((Fault::OutOfMemory, _)));
+                assert!(is_out || result == untraced || result == right, "{memory}: {result:?}");
+                assert_eq!(machine.run("0", &garbage(100)).result, Ok("0".into()), "{memory}");
+                result != right
+            };
+            let limits = (2 * MIB..64 * MIB).step_by(192 << 10);
+            let failures = limits.clone().take_while(falls_short).count();
+            assert!((1..limits.count()).contains(&failures), "{engine:?}, {failures}: {job}");
+        }
+    }
+}
+
 #[test]
 fn the_vm_is_usable_after_an_interrupt() {
     let endless = [

@@ -75,6 +75,38 @@ fn a_cancellation_that_comes_too_late_hits_nothing_else() {
 }
 
 #[test]
+fn a_cancellation_at_any_moment_leaves_the_event_whole_or_absent() {
+    let (dir, ledger) = (tempfile::tempdir().unwrap(), kernel("tests/common/ledger.hoon"));
+    let start = || App::builder(ledger.clone()).data_dir(dir.path().join("data")).start().unwrap();
+    let (app, undisturbed) = (start(), App::builder(ledger.clone()).start().unwrap());
+    let (mut random, mut cancelled) = (fastrand::Rng::with_seed(1), 0);
+    // This follows the time that an event takes, so that about half are cut short on any machine.
+    let mut delay = Duration::from_millis(1);
+    for _ in 0..150 {
+        let cause = value(&format!("[%fill {} 100 500]", random.u32(..200)));
+        let poke = app.start_poke("sys", cause.clone());
+        thread::sleep(delay.mul_f64(2.0 * random.f64()));
+        poke.cancel();
+        match poke.wait() {
+            Ok(effects) => {
+                assert_eq!(effects, undisturbed.poke("sys", cause).unwrap());
+                delay = delay * 3 / 4;
+            }
+            outcome => {
+                assert_eq!(fault(outcome), Fault::Interrupted);
+                (delay, cancelled) = (delay * 4 / 3 + Duration::from_micros(1), cancelled + 1);
+            }
+        }
+    }
+    app.close().unwrap();
+    let [found, expected] = [start(), undisturbed].map(|app| {
+        app.export(dir.path().join("state")).unwrap();
+        std::fs::read(dir.path().join("state")).unwrap()
+    });
+    assert!(found == expected && (1..150).contains(&cancelled), "{cancelled}");
+}
+
+#[test]
 fn a_handle_outlives_its_app_harmlessly() {
     let app = servant().start().unwrap();
     let (handle, waiting) = (app.handle(), ["loop", "inc"].map(|it| app.start_poke("sys", it)));

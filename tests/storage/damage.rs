@@ -129,10 +129,11 @@ fn a_collection_does_not_launder_damage() {
 
 #[test]
 fn a_missing_file_is_never_taken_for_a_new_directory() {
-    for (name, words) in [("root", "its root is missing"), ("log", "log: No such file")] {
+    for name in sample().keys() {
         let mut files = sample();
         files.remove(name);
-        is_refused_untouched(&files, words);
+        let words = format!("{name}: No such file");
+        is_refused_untouched(&files, if name == "root" { "its root is missing" } else { &words });
     }
 }
 
