@@ -11,6 +11,7 @@ use crate::fletch;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const OPTIMISATIONS: &str = include_str!("../../docs/optimisations.md");
+const TESTING: &str = include_str!("../../docs/testing.md");
 
 /// The path and text of each of the repository's files with this extension.
 fn files(extension: &str) -> Vec<(PathBuf, String)> {
@@ -41,9 +42,9 @@ fn flags(text: &str) -> BTreeSet<&str> {
     words.filter(|word| word.starts_with("--") && !word.ends_with('-')).collect()
 }
 
-/// The cells of each row of the tables of optimisations.
-fn rows() -> impl Iterator<Item = Vec<&'static str>> {
-    let rows = OPTIMISATIONS.lines().filter_map(|line| line.strip_prefix("| "));
+/// The cells of each row of the tables in `page`.
+fn rows(page: &str) -> impl Iterator<Item = Vec<&str>> {
+    let rows = page.lines().filter_map(|line| line.strip_prefix("| "));
     rows.map(|row| row.split(" | ").collect())
 }
 
@@ -79,7 +80,7 @@ fn every_flag_is_described() {
 fn the_table_of_optimisations_has_every_switch_and_no_other() {
     let log = fletch(&["nock", "0", "0", "--disable", "?"]).log;
     let switches = BTreeSet::from_iter(log.split_once("one of: ").unwrap().1.trim().split(", "));
-    let names = rows().flat_map(|row| code_spans(row[0]));
+    let names = rows(OPTIMISATIONS).flat_map(|row| code_spans(row[0]));
     let listed = BTreeSet::from_iter(names.filter(|name| !name.contains(' ')));
     let (unlisted, unknown) = (&switches - &listed, &listed - &switches);
     assert!(
@@ -89,7 +90,7 @@ fn the_table_of_optimisations_has_every_switch_and_no_other() {
 }
 
 #[test]
-fn every_test_that_an_optimisation_names_exists() {
+fn every_test_that_a_table_names_exists() {
     let sources = String::from_iter(files("rs").into_iter().map(|(_, text)| text));
     let is_item = |name: &str| {
         sources.contains(&format!("mod {name};")) || sources.contains(&format!("fn {name}()"))
@@ -98,7 +99,9 @@ fn every_test_that_an_optimisation_names_exists() {
         true => Path::new(ROOT).join(name).exists(),
         false => name.split("::").all(is_item),
     };
-    let named = Vec::from_iter(rows().flat_map(|row| code_spans(row[row.len() - 1])));
+    let failures = TESTING.split("\n## ").find(|it| it.starts_with("Failures seen")).unwrap();
+    let rows = rows(OPTIMISATIONS).chain(rows(failures));
+    let named = Vec::from_iter(rows.flat_map(|row| code_spans(row[row.len() - 1])));
     let missing = Vec::from_iter(named.iter().filter(|name| !exists(name)));
     assert!(named.len() > 30 && missing.is_empty(), "{missing:?}");
 }
