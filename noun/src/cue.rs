@@ -1,11 +1,20 @@
 //! Hoon's `+cue`: a noun from its jam.
-#![allow(unsafe_code)]
+//!
+//! The time goes on branches that cannot be foreseen. So each step takes a whole *spine*: the cells
+//! that start in a row, each the head of the one before, and the leaf that is the head of the last.
 
-use crate::layout::{CELL_BYTES, CELL_TAG};
+use crate::bit_reader::{Bits, Number, length};
+use crate::intern::Distinct;
 use crate::{Heap, Noun, OutOfMemory};
 
 /// A jam of this many bytes fits the code space, even at four bits a cell.
 const LARGEST_CODE: usize = 32 << 20;
+
+/// The tags of as many cells as a word holds.
+const CELL_TAGS: u64 = 0x5555_5555_5555_5555;
+
+/// About how many bits of a program's jam there are for each cell or atom.
+const BITS_PER_NOUN: u64 = 12;
 
 /// Why some bytes are not a jam. Positions count bits from the start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,313 +44,249 @@ impl Heap {
     pub fn cue(&self, jam: &[u8]) -> Result<Noun, CueError> {
         let mark = self.mark();
         // After an error, no handle to anything above the mark is left.
-        self.decode(jam, OnStack(self)).inspect_err(|_| self.header().top.set(mark.0))
+        self.decode(jam, &mut OnStack(self)).inspect_err(|_| self.header().top.set(mark.0))
     }
 
     /// The same, for a program, which running would intern anyway. Unless it is too large to be all
-    /// code, it goes straight to the code space, where it stays even after an error.
+    /// code, it goes straight to the code space, where it may stay even after an error.
     pub fn cue_code(&self, jam: &[u8]) -> Result<Noun, CueError> {
         if jam.len() > LARGEST_CODE {
             return self.cue(jam);
         }
-        self.decode(jam, InCodeSpace { heap: self, cells: Vec::new() })
+        // `+jam` never writes a cell twice, so the search for each one's twin can wait.
+        match self.intern_distinct(|space| self.decode(jam, space))? {
+            Some(noun) => Ok(noun),
+            None => self.decode(jam, &mut InCodeSpace(self)),
+        }
     }
 
-    fn decode(&self, jam: &[u8], space: impl Space) -> Result<Noun, CueError> {
+    fn decode(&self, jam: &[u8], space: &mut impl Space) -> Result<Noun, CueError> {
         let last = jam.iter().rposition(|&byte| byte != 0).ok_or(CueError::Empty)?;
-        let bits = Bits { bytes: jam, len: jam.len() as u64 * 8 };
-        let mut seen = Seen::new(space, bits);
-        // Each unfinished cell's place, and its head once that is known.
-        let mut open: Vec<(u64, Noun)> = Vec::new();
-        let mut at = 0;
+        let bits = Bits::new(jam);
+        let mut seen = Seen::new(self, bits.len())?;
+        let (mut open, mut at) = (Vec::<Open>::new(), 0);
         loop {
-            let start = at;
-            if start >= bits.len {
-                return Err(CueError::Truncated(start));
-            }
-            let window = bits.glimpse(start);
-            let mut noun = if window & 3 == 1 {
-                seen.mark(start);
-                self.push_scratch(&mut open, (seen.space.open()?, Noun::NONE))?;
-                at += 2;
-                continue;
-            } else if window & 1 == 0 {
-                let number;
-                (number, at) = bits.number(start, 1, window)?;
-                seen.mark(start);
-                match number {
-                    Number::Short(value) => Noun::direct(value),
-                    Number::Long { from } => {
-                        let atom = seen.space.atom(|| self.cue_long_atom(bits, from, at - from))?;
-                        self.push_scratch(&mut seen.long_atoms, (start, atom))?;
-                        atom
-                    }
-                }
-            } else {
-                let number;
-                (number, at) = bits.number(start, 2, window)?;
-                let earlier = if let Number::Short(to) = number { seen.get(to) } else { None };
-                earlier.ok_or(CueError::BadReference(start))?
+            let outermost = seen.count;
+            seen.make_room(self)?;
+            let Spine { cells, leaf, end } = match seen.short_spine(bits, at) {
+                Some(spine) => spine,
+                None => self.any_spine(bits, at, &mut seen, space)?,
             };
+            at = end;
+            if cells > 0 {
+                let innermost = outermost + cells - 1;
+                self.push_scratch(&mut open, Open { outermost, innermost, head: leaf })?;
+                continue;
+            }
+            let mut noun = leaf;
             loop {
-                match open.last_mut() {
-                    Some((_, head @ Noun::NONE)) => break *head = noun,
-                    Some(&mut (place, head)) => {
-                        // SAFETY: the place is from `open`.
-                        noun = unsafe { seen.space.close(place, head, noun)? };
-                        open.pop();
-                    }
-                    None if at > last as u64 * 8 + u64::from(jam[last].ilog2()) => return Ok(noun),
-                    None => return Err(CueError::TrailingData(at)),
+                let Some(spine) = open.last_mut() else {
+                    let is_all = at > last as u64 * 8 + u64::from(jam[last].ilog2());
+                    return if is_all { Ok(noun) } else { Err(CueError::TrailingData(at)) };
+                };
+                noun = space.cell(spine.head, noun)?;
+                seen.nouns[spine.innermost] = noun;
+                if spine.innermost > spine.outermost {
+                    (spine.innermost, spine.head) = (spine.innermost - 1, noun);
+                    break;
                 }
+                open.pop();
             }
         }
     }
 
-    fn cue_long_atom(&self, bits: Bits, from: u64, len: u64) -> Result<Noun, OutOfMemory> {
-        self.build_atom(len.div_ceil(64) as usize, |words| {
-            for (word, done) in words.iter_mut().zip((0..).step_by(64)) {
-                *word = match len - done {
-                    64.. => bits.window(from + done),
-                    rest => bits.field(from + done, rest),
+    /// The spine at `at`, however long, and wherever it ends.
+    #[inline(never)]
+    fn any_spine(
+        &self,
+        bits: Bits,
+        mut at: u64,
+        seen: &mut Seen,
+        space: &mut impl Space,
+    ) -> Result<Spine, CueError> {
+        let mut cells = 0;
+        while at < bits.len() && bits.window(at) & 3 == 1 {
+            seen.note(at, 1, 1);
+            seen.make_room(self)?;
+            (cells, at) = (cells + 1, at + 2);
+        }
+        if at >= bits.len() {
+            return Err(CueError::Truncated(at));
+        }
+        let is_reference = bits.window(at) & 1;
+        let (number, end) = bits.number(at, 1 + is_reference)?;
+        let leaf = match number {
+            Number::Short(to) if is_reference == 1 => seen.get(to),
+            Number::Long { .. } if is_reference == 1 => None,
+            Number::Short(value) => Some(Noun::direct(value)),
+            Number::Long { from } => Some(space.atom(|| self.cue_long_atom(bits, from, end))?),
+        };
+        let leaf = leaf.ok_or(CueError::BadReference(at))?;
+        if is_reference == 0 {
+            seen.nouns[seen.count] = leaf;
+            seen.note(at, 1, 1);
+        }
+        Ok(Spine { cells, leaf, end })
+    }
+
+    fn cue_long_atom(&self, bits: Bits, from: u64, end: u64) -> Result<Noun, OutOfMemory> {
+        self.build_atom((end - from).div_ceil(64) as usize, |words| {
+            for (word, at) in words.iter_mut().zip((from..).step_by(64)) {
+                *word = match end - at {
+                    64.. => bits.window(at),
+                    rest => bits.field(at, rest),
                 };
             }
         })
     }
 }
 
-/// Where the nouns go. A cell is given a place as it starts, and the places of cells lie in a row
-/// unless a long atom comes between.
-trait Space {
-    /// The distance between places.
-    const STRIDE: u64;
-
-    fn next_place(&self) -> u64;
-
-    fn open(&mut self) -> Result<u64, OutOfMemory>;
-
-    /// # Safety
-    /// `place` must be from [`Space::open`].
-    unsafe fn close(&mut self, place: u64, head: Noun, tail: Noun) -> Result<Noun, OutOfMemory>;
-
-    /// The cell at `place`, if it has been closed.
-    fn get(&self, place: u64) -> Option<Noun>;
-
-    /// The atom that `build` leaves on the stack.
-    fn atom(&self, build: impl FnOnce() -> Result<Noun, OutOfMemory>) -> Result<Noun, OutOfMemory>;
+/// Cells that start in a row, if any, and the atom or back-reference after them.
+struct Spine {
+    cells: usize,
+    leaf: Noun,
+    end: u64,
 }
 
-/// A place is the cell's offset.
+/// The cells of a spine that are unfinished, by their numbers, with the head of the innermost.
+struct Open {
+    outermost: usize,
+    innermost: usize,
+    head: Noun,
+}
+
+type Made = Result<Noun, OutOfMemory>;
+
+/// Where the nouns go.
+trait Space {
+    fn cell(&mut self, head: Noun, tail: Noun) -> Made;
+
+    /// The atom that `build` leaves on the stack.
+    fn atom(&mut self, build: impl FnOnce() -> Made) -> Made;
+}
+
 struct OnStack<'heap>(&'heap Heap);
 
 impl Space for OnStack<'_> {
-    const STRIDE: u64 = CELL_BYTES;
-
     #[inline(always)]
-    fn next_place(&self) -> u64 {
-        self.0.mark().0
+    fn cell(&mut self, head: Noun, tail: Noun) -> Made {
+        self.0.cons(head, tail)
     }
 
-    #[inline(always)]
-    fn open(&mut self) -> Result<u64, OutOfMemory> {
-        let offset = self.0.allocate(CELL_BYTES)?;
-        // SAFETY: just allocated. No handle to it gets out until it is written again.
-        unsafe { self.0.write_cell(offset, 0, Noun::NONE, Noun::NONE) };
-        Ok(offset)
-    }
-
-    #[inline(always)]
-    unsafe fn close(&mut self, offset: u64, head: Noun, tail: Noun) -> Result<Noun, OutOfMemory> {
-        // SAFETY: this is the room that was allocated when the cell was opened.
-        Ok(unsafe { self.0.write_cell(offset, 0, head, tail) })
-    }
-
-    #[inline(always)]
-    fn get(&self, offset: u64) -> Option<Noun> {
-        Some(Noun(offset | CELL_TAG)).filter(|&cell| self.0.head(cell) != Some(Noun::NONE))
-    }
-
-    fn atom(&self, build: impl FnOnce() -> Result<Noun, OutOfMemory>) -> Result<Noun, OutOfMemory> {
+    fn atom(&mut self, build: impl FnOnce() -> Made) -> Made {
         build()
     }
 }
 
-/// A place is an index into `cells`, which holds 0 until the cell is closed.
-struct InCodeSpace<'heap> {
-    heap: &'heap Heap,
-    cells: Vec<u32>,
-}
+struct InCodeSpace<'heap>(&'heap Heap);
 
 impl Space for InCodeSpace<'_> {
-    const STRIDE: u64 = 1;
-
     #[inline(always)]
-    fn next_place(&self) -> u64 {
-        self.cells.len() as u64
+    fn cell(&mut self, head: Noun, tail: Noun) -> Made {
+        self.0.intern_cell(head, tail)
     }
 
-    #[inline(always)]
-    fn open(&mut self) -> Result<u64, OutOfMemory> {
-        self.heap.push_scratch(&mut self.cells, 0).map(|()| self.next_place() - 1)
-    }
-
-    #[inline(always)]
-    unsafe fn close(&mut self, index: u64, head: Noun, tail: Noun) -> Result<Noun, OutOfMemory> {
-        let cell = self.heap.intern_cell(head, tail)?;
-        self.cells[index as usize] = cell.0 as u32;
-        Ok(cell)
-    }
-
-    #[inline(always)]
-    fn get(&self, index: u64) -> Option<Noun> {
-        Some(Noun(self.cells[index as usize].into())).filter(|cell| cell.is_cell())
-    }
-
-    fn atom(&self, build: impl FnOnce() -> Result<Noun, OutOfMemory>) -> Result<Noun, OutOfMemory> {
-        let mark = self.heap.mark();
-        let atom = self.heap.intern(build()?);
-        self.heap.header().top.set(mark.0);
+    fn atom(&mut self, build: impl FnOnce() -> Made) -> Made {
+        let mark = self.0.mark();
+        let atom = self.0.intern(build()?);
+        self.0.header().top.set(mark.0);
         atom
     }
 }
 
-/// What `+mat` wrote.
-enum Number {
-    /// Of fewer than 64 bits.
-    Short(u64),
-    Long {
-        from: u64,
-    },
-}
-
-/// The input, which reads as zeros past its end.
-#[derive(Clone, Copy)]
-struct Bits<'jam> {
-    bytes: &'jam [u8],
-    len: u64,
-}
-
-impl Bits<'_> {
-    /// At least 57 of the bits that start at `at`, in one load.
+impl Space for Distinct<'_> {
     #[inline(always)]
-    fn glimpse(self, at: u64) -> u64 {
-        let from = (at / 8) as usize;
-        match self.bytes.get(from..from + 8) {
-            Some(chunk) => u64::from_le_bytes(chunk.try_into().expect("8 bytes")) >> (at % 8),
-            None => self.window(at),
-        }
+    fn cell(&mut self, head: Noun, tail: Noun) -> Made {
+        self.add_cell(head, tail)
     }
 
-    /// The 64 bits that start at `at`.
+    fn atom(&mut self, build: impl FnOnce() -> Made) -> Made {
+        let (heap, mark) = (self.heap, self.heap.mark());
+        let atom = self.add_atom(build()?);
+        heap.header().top.set(mark.0);
+        atom
+    }
+}
+
+/// The nouns that a back-reference may name. They are numbered in the order in which they start,
+/// so one is found from its position by counting, without hashing.
+struct Seen {
+    blocks: Vec<Block>,
+    /// [`Noun::NONE`] for a cell that is unfinished, and past the first `count`.
+    nouns: Vec<Noun>,
+    count: usize,
+}
+
+/// For 64 bits of input: a bit for each noun that starts there, and how many have by its end.
+type Block = [u64; 2];
+
+impl Seen {
+    /// The most nouns that start in a short spine.
+    const SHORT: usize = 8;
+
+    fn new(heap: &Heap, bits: u64) -> Result<Seen, OutOfMemory> {
+        let mut nouns = Vec::new();
+        let likely = (bits / BITS_PER_NOUN).min(heap.budget().remaining() / 16);
+        nouns.try_reserve(likely as usize + Seen::SHORT).map_err(|_| OutOfMemory)?;
+        Ok(Seen { blocks: vec![[0; 2]; bits.div_ceil(64) as usize], nouns, count: 0 })
+    }
+
     #[inline(always)]
-    fn window(self, at: u64) -> u64 {
-        let from = (at / 8) as usize;
-        let chunk = match self.bytes.get(from..from + 16) {
-            Some(chunk) => u128::from_le_bytes(chunk.try_into().expect("16 bytes")),
-            None => self.last_chunk(from),
-        };
-        (chunk >> (at % 8)) as u64
+    fn make_room(&mut self, heap: &Heap) -> Result<(), OutOfMemory> {
+        if self.count + Seen::SHORT > self.nouns.len() { self.extend(heap) } else { Ok(()) }
     }
 
     #[cold]
-    fn last_chunk(self, from: usize) -> u128 {
-        self.bytes.iter().skip(from).rev().fold(0, |chunk, &byte| chunk << 8 | u128::from(byte))
+    fn extend(&mut self, heap: &Heap) -> Result<(), OutOfMemory> {
+        let len = self.count + Seen::SHORT + self.count.min(1024);
+        if len > self.nouns.capacity() {
+            heap.grow_scratch(&mut self.nouns)?;
+        }
+        self.nouns.resize(len, Noun::NONE);
+        Ok(())
     }
 
-    /// The `len` bits, fewer than 64, that start at `at`.
+    /// The spine at `at`, if it is well formed, lies within one load, and starts in one block.
     #[inline(always)]
-    fn field(self, at: u64, len: u64) -> u64 {
-        self.window(at) & ((1 << len) - 1)
+    fn short_spine(&mut self, bits: Bits, at: u64) -> Option<Spine> {
+        let window = bits.glimpse(at)?;
+        let tags =
+            u64::from(((window ^ CELL_TAGS) | 1 << (2 * Seen::SHORT - 2)).trailing_zeros()) & !1;
+        let (cells, rest) = (tags / 2, window >> tags);
+        let is_reference = rest & 1;
+        let number = rest >> 1 >> is_reference;
+        let zeros = u64::from((number | 1 << 7).trailing_zeros());
+        let (prefix, len) = length(zeros, number >> (zeros + 1));
+        let size = tags + 1 + is_reference + prefix + len;
+        if size > Bits::GLIMPSE || rest & 3 == 1 || at % 64 + tags >= 64 {
+            return None;
+        }
+        let value = number >> prefix & ((1 << len) - 1);
+        let starts = CELL_TAGS & ((1 << (tags + 1 - is_reference)) - 1);
+        let leaf = if is_reference == 1 {
+            self.get(value)?
+        } else {
+            self.nouns[self.count + cells as usize] = Noun::direct(value);
+            Noun::direct(value)
+        };
+        self.note(at, starts, (cells + 1 - is_reference) as usize);
+        Some(Spine { cells: cells as usize, leaf, end: at + size })
     }
 
-    /// The number after the `tag` bits at `start`, whose glimpse is `window`, and where it ends.
+    /// Numbers the `count` nouns that start at `at` plus the bits of `starts`, all in one block.
     #[inline(always)]
-    fn number(self, start: u64, tag: u64, window: u64) -> Result<(Number, u64), CueError> {
-        // Nearly every number has fewer than 32 bits, and so lies within the glimpse.
-        let zeros = u64::from((window >> tag | 1 << 6).trailing_zeros());
-        let (prefix, len) = length(zeros, window >> (tag + zeros + 1));
-        let end = start + tag + prefix + len;
-        if zeros == 6 || end > self.len {
-            return self.long_number(start, tag);
-        }
-        Ok((Number::Short(window >> (tag + prefix) & ((1 << len) - 1)), end))
-    }
-
-    #[inline(never)]
-    fn long_number(self, start: u64, tag: u64) -> Result<(Number, u64), CueError> {
-        let zeros = u64::from(self.window(start + tag).trailing_zeros());
-        if zeros == 64 && start + tag + 64 <= self.len {
-            return Err(CueError::BadLength(start));
-        }
-        let (prefix, len) = length(zeros.min(63), self.window(start + tag + zeros + 1));
-        let from = start + tag + prefix;
-        if from + len > self.len {
-            return Err(CueError::Truncated(start));
-        }
-        let number =
-            if len < 64 { Number::Short(self.field(from, len)) } else { Number::Long { from } };
-        Ok((number, from + len))
-    }
-}
-
-/// The size and value of a length: `zeros` 0s and a 1, then its bits but the top one, from `rest`.
-#[inline(always)]
-fn length(zeros: u64, rest: u64) -> (u64, u64) {
-    let top = 1 << zeros >> 1;
-    ((2 * zeros).max(1), top | rest & (top.max(1) - 1))
-}
-
-/// The nouns that a back-reference may name, found by position without hashing.
-///
-/// A long atom is the last noun to start in its block, so the places of the block's cells lie in a
-/// row. A cell starts with a 1 and an atom with a 0, so the marks and the
-/// input together tell which of them is meant. Short atoms are simply read again.
-struct Seen<'a, S> {
-    space: S,
-    bits: Bits<'a>,
-    blocks: Vec<Block>,
-    long_atoms: Vec<(u64, Noun)>,
-}
-
-/// What is known of 64 bits of input.
-#[derive(Clone, Copy)]
-struct Block {
-    starts: u64,
-    first_cell: u64,
-}
-
-impl<'a, S: Space> Seen<'a, S> {
-    fn new(space: S, bits: Bits<'a>) -> Self {
-        let blocks = Vec::with_capacity(bits.len.div_ceil(64) as usize);
-        Seen { space, bits, blocks, long_atoms: Vec::new() }
-    }
-
-    /// Notes that the next noun to be allocated starts at `at`, past all earlier marks.
-    #[inline(always)]
-    fn mark(&mut self, at: u64) {
-        let index = (at / 64) as usize;
-        while self.blocks.len() <= index {
-            self.blocks.push(Block { starts: 0, first_cell: self.space.next_place() });
-        }
-        self.blocks[index].starts |= 1 << (at % 64);
+    fn note(&mut self, at: u64, starts: u64, count: usize) {
+        self.count += count;
+        let block = &mut self.blocks[(at / 64) as usize];
+        *block = [block[0] | starts << (at % 64), self.count as u64];
     }
 
     /// The finished noun that starts at `at`.
     #[inline(always)]
     fn get(&self, at: u64) -> Option<Noun> {
-        let bit = 1 << (at % 64);
-        let block = self.blocks.get((at / 64) as usize).filter(|block| block.starts & bit != 0)?;
-        let cell_starts = block.starts & self.bits.glimpse(at & !63);
-        if cell_starts & bit != 0 {
-            let earlier = u64::from((cell_starts & (bit - 1)).count_ones());
-            return self.space.get(block.first_cell + earlier * S::STRIDE);
-        }
-        match self.bits.number(at, 1, self.bits.glimpse(at)).ok()?.0 {
-            Number::Short(value) => Some(Noun::direct(value)),
-            Number::Long { .. } => {
-                let place = self.long_atoms.binary_search_by_key(&at, |&(start, _)| start).ok()?;
-                Some(self.long_atoms[place].1)
-            }
-        }
+        let &[starts, count] = self.blocks.get((at / 64) as usize)?;
+        let from_here = Some(starts >> (at % 64)).filter(|starts| starts & 1 == 1)?;
+        let noun = self.nouns[(count - u64::from(from_here.count_ones())) as usize];
+        Some(noun).filter(|&noun| noun != Noun::NONE)
     }
 }

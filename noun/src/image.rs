@@ -33,7 +33,8 @@ impl Heap {
         self.state.code.grant(self.mapping(), self.budget(), len)?;
         // SAFETY: these bytes were just granted, and hold no noun yet.
         read(unsafe { slice::from_raw_parts_mut(self.word(CODE_START).cast(), len as usize) })?;
-        self.state.interner.borrow_mut().adopt(self, len)?;
+        let is_distinct = self.state.interner.borrow_mut().adopt(self, len)?;
+        assert!(is_distinct, "an image holds each noun once");
         self.state.arena.borrow_mut().image_end = CODE_START + len;
         Ok(())
     }

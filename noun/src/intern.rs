@@ -69,66 +69,107 @@ fn after_halves(head: Noun, tail: Noun) -> u64 {
 
 /// Not the mug, which is dearer, and falls into a cycle along a long, uniform list.
 #[inline(always)]
-fn hash_of_cell(head: Noun, tail: Noun) -> u32 {
-    FxBuildHasher.hash_one((head, tail)) as u32
+fn hash_of_cell(halves: (Noun, Noun)) -> u32 {
+    FxBuildHasher.hash_one(halves) as u32
+}
+
+/// The cell of these halves, if it lies right after the younger. That place must be in use.
+#[inline(always)]
+fn neighbour(heap: &Heap, (head, tail): (Noun, Noun)) -> Option<Noun> {
+    let next = Noun(Some(after_halves(head, tail)).filter(|&place| place != 0)? | CELL_TAG);
+    let matches = heap.cell(next) == Some((head, tail));
+    (matches && (heap.follow(next).1 >> 32) as u32 != ATOM_NOTE).then_some(next)
+}
+
+fn is_same_atom(heap: &Heap, other: Noun, atom: Noun) -> bool {
+    other.is_atom() && heap.indirect_words(other) == heap.indirect_words(atom)
+}
+
+/// Adds nouns to the code space without looking for their twins.
+pub(crate) struct Distinct<'heap> {
+    pub heap: &'heap Heap,
+    interner: &'heap mut Interner,
+}
+
+impl Distinct<'_> {
+    /// The cell of two direct atoms or nouns that were added here.
+    #[inline(always)]
+    pub fn add_cell(&mut self, head: Noun, tail: Noun) -> Result<Noun, OutOfMemory> {
+        self.interner.add_cell(self.heap, head, tail)
+    }
+
+    pub fn add_atom(&mut self, atom: Noun) -> Result<Noun, OutOfMemory> {
+        if atom.is_direct() { Ok(atom) } else { self.interner.add_atom(self.heap, atom) }
+    }
 }
 
 impl Interner {
-    /// Indexes the `len` bytes of an image, which have been put in an empty code space.
-    pub fn adopt(&mut self, heap: &Heap, len: u64) -> Result<(), OutOfMemory> {
-        let slot = |noun: Noun| {
-            let hash = match heap.cell(noun) {
-                Some((head, tail)) if after_halves(head, tail) == noun.offset() => return None,
-                Some((head, tail)) => hash_of_cell(head, tail),
-                None => heap.mug(noun),
-            };
-            Some(Slot { key: self.key(hash), word: noun.0 as u32 })
-        };
-        let slots: Vec<Slot> = heap.interned_nouns(len).filter_map(slot).collect();
-        (self.len, self.end) = (slots.len(), CODE_START + len);
-        self.resize(heap, (slots.len() * 2).next_power_of_two().max(FIRST_CAPACITY))?;
-        slots.into_iter().for_each(|slot| self.insert(slot));
-        Ok(())
+    /// Indexes the `len` bytes that were put in an empty code space, and says whether each noun is
+    /// there only once. If not, the code space is left empty.
+    pub fn adopt(&mut self, heap: &Heap, len: u64) -> Result<bool, OutOfMemory> {
+        // Which nouns need the table cannot be foreseen, so they are picked out with no branch.
+        let (mut apart, mut count) = (vec![0u32; (len / CELL_BYTES) as usize + 1], 0);
+        for noun in heap.interned_nouns(len) {
+            let (head, tail) = heap.cell(noun).unwrap_or_default();
+            apart[count] = noun.0 as u32;
+            count += usize::from(after_halves(head, tail) != noun.offset());
+        }
+        self.resize(heap, (count * 2).next_power_of_two().max(self.slots.len()))?;
+        for noun in apart[..count].iter().map(|&word| Noun(word.into())) {
+            let halves = heap.cell(noun);
+            let key = self.key(halves.map_or_else(|| heap.mug(noun), hash_of_cell));
+            let index = self.probe(key, |other| match halves {
+                Some(_) => heap.cell(other) == halves,
+                None => is_same_atom(heap, other, noun),
+            });
+            if self.slots[index].key != 0 || halves.and_then(|it| neighbour(heap, it)).is_some() {
+                self.slots.fill(Slot::default());
+                return Ok(false);
+            }
+            self.slots[index] = Slot { key, word: noun.0 as u32 };
+        }
+        (self.len, self.end) = (count, CODE_START + len);
+        Ok(true)
     }
 
     #[inline(always)]
     fn cell(&mut self, heap: &Heap, head: Noun, tail: Noun, absent: Absent) -> Found {
-        let matches = |other| heap.cell(other) == Some((head, tail));
-        let add = |interner: &mut Interner| {
-            let offset = interner.allocate(heap, CELL_BYTES)?;
-            // SAFETY: just allocated.
-            Ok(unsafe { heap.write_cell(offset, 0, head, tail) })
-        };
-        match after_halves(head, tail) {
-            0 => {}
-            next if next == self.end => {
-                return (absent == Absent::Add).then(|| add(self)).transpose();
-            }
-            next => {
-                let neighbour = Noun(next | CELL_TAG);
-                if matches(neighbour) && (heap.follow(neighbour).1 >> 32) as u32 != ATOM_NOTE {
-                    return Ok(Some(neighbour));
-                }
-            }
+        let add = |interner: &mut Interner| interner.add_cell(heap, head, tail);
+        let add = (absent == Absent::Add).then_some(add);
+        if after_halves(head, tail) == self.end {
+            return add.map(|add| add(self)).transpose();
         }
-        self.find(heap, hash_of_cell(head, tail), matches, (absent == Absent::Add).then_some(add))
+        if let Some(twin) = neighbour(heap, (head, tail)) {
+            return Ok(Some(twin));
+        }
+        let matches = |other| heap.cell(other) == Some((head, tail));
+        self.find(heap, hash_of_cell((head, tail)), matches, add)
     }
 
     fn atom(&mut self, heap: &Heap, atom: Noun, absent: Absent) -> Found {
-        let (words, mug) = (heap.indirect_words(atom), heap.mug(atom));
-        let matches = |other: Noun| other.is_atom() && heap.indirect_words(other) == words;
-        let add = |interner: &mut Interner| {
-            let offset = interner.allocate(heap, ATOM_HEADER_BYTES + size_of_val(words) as u64)?;
-            let meta = u64::from(ATOM_NOTE) << 32 | u64::from(mug) << 1;
-            // SAFETY: just allocated.
-            unsafe {
-                heap.word(offset).cast::<[u64; 2]>().write([meta, words.len() as u64]);
-                heap.word(offset + ATOM_HEADER_BYTES)
-                    .copy_from_nonoverlapping(words.as_ptr(), words.len());
-            }
-            Ok(Noun(offset | INDIRECT_TAG))
-        };
-        self.find(heap, mug, matches, (absent == Absent::Add).then_some(add))
+        let add = |interner: &mut Interner| interner.add_atom(heap, atom);
+        let matches = |other| is_same_atom(heap, other, atom);
+        self.find(heap, heap.mug(atom), matches, (absent == Absent::Add).then_some(add))
+    }
+
+    #[inline(always)]
+    fn add_cell(&mut self, heap: &Heap, head: Noun, tail: Noun) -> Result<Noun, OutOfMemory> {
+        let offset = self.allocate(heap, CELL_BYTES)?;
+        // SAFETY: just allocated.
+        Ok(unsafe { heap.write_cell(offset, 0, head, tail) })
+    }
+
+    fn add_atom(&mut self, heap: &Heap, atom: Noun) -> Result<Noun, OutOfMemory> {
+        let words = heap.indirect_words(atom);
+        let offset = self.allocate(heap, ATOM_HEADER_BYTES + size_of_val(words) as u64)?;
+        let meta = u64::from(ATOM_NOTE) << 32 | u64::from(heap.mug(atom)) << 1;
+        // SAFETY: just allocated.
+        unsafe {
+            heap.word(offset).cast::<[u64; 2]>().write([meta, words.len() as u64]);
+            heap.word(offset + ATOM_HEADER_BYTES)
+                .copy_from_nonoverlapping(words.as_ptr(), words.len());
+        }
+        Ok(Noun(offset | INDIRECT_TAG))
     }
 
     #[inline(always)]
@@ -275,6 +316,22 @@ impl Heap {
             .borrow_mut()
             .cell(self, head, tail, Absent::Add)?
             .expect("it was added"))
+    }
+
+    /// What `make` gives, if the code space was empty and no two nouns that it adds are equal.
+    /// Otherwise the code space is left as it was.
+    pub(crate) fn intern_distinct<E: From<OutOfMemory>>(
+        &self,
+        make: impl FnOnce(&mut Distinct) -> Result<Noun, E>,
+    ) -> Result<Option<Noun>, E> {
+        let interner = &mut *self.state.interner.borrow_mut();
+        if interner.end != CODE_START {
+            return Ok(None);
+        }
+        let made = make(&mut Distinct { heap: self, interner });
+        let len = std::mem::replace(&mut interner.end, CODE_START) - CODE_START;
+        let noun = made?;
+        Ok(interner.adopt(self, len)?.then_some(noun))
     }
 
     /// Makes the interner's hashes collide often, to test that none is trusted.

@@ -7,6 +7,7 @@ mod arena;
 mod atom;
 mod aura;
 mod axis;
+mod bit_reader;
 mod collect;
 mod cue;
 mod equal;

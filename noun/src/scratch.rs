@@ -14,7 +14,7 @@ impl Heap {
     }
 
     #[cold]
-    fn grow_scratch<T>(&self, items: &mut Vec<T>) -> Result<(), OutOfMemory> {
+    pub(crate) fn grow_scratch<T>(&self, items: &mut Vec<T>) -> Result<(), OutOfMemory> {
         if size_of_val(items.as_slice()) as u64 > self.budget().remaining() {
             return Err(OutOfMemory);
         }

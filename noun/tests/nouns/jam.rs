@@ -94,6 +94,22 @@ fn cue_accepts_a_reference_that_jam_would_not_write() {
 }
 
 #[test]
+fn a_program_is_interned_whether_or_not_its_jam_repeats_itself() {
+    let (source, mut rng) = (heap(), Rng::with_seed(4));
+    let long_atom = format!("0 0000000 1 100000 {}", "1".repeat(65));
+    let repeated = ["10 0011 0011", "10 01 10 0011 01", &long_atom]
+        .map(|part| stream(&format!("10 {part} 10 10 01 01 {part}")));
+    let plain = (0..100).map(|_| jam_bytes(&source, random_noun(&source, &mut rng)));
+    for bytes in plain.chain(repeated) {
+        let (eager, lazy) = (heap(), heap());
+        let code = eager.cue_code(&bytes).unwrap();
+        assert_eq!(eager.intern(eager.cue(&bytes).unwrap()), Ok(code));
+        lazy.intern(lazy.cue(&bytes).unwrap()).unwrap();
+        assert_eq!(eager.interned_bytes(), lazy.interned_bytes());
+    }
+}
+
+#[test]
 fn each_kind_of_damage_is_named() {
     let heap = heap();
     let zeros = |count| "0".repeat(count);
