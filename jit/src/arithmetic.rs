@@ -60,6 +60,8 @@ impl Emitter<'_> {
                 self.builder.ins().umul_overflow(a, value)
             }
             Prim::Div | Prim::Mod => return self.divide(prim == Prim::Mod, a, operands[1], slow),
+            Prim::Min => return self.builder.ins().umin(a, b),
+            Prim::Max => return self.builder.ins().umax(a, b),
             Prim::Con => return self.builder.ins().bor(a, b),
             Prim::Dis => return self.builder.ins().band(a, b),
             Prim::Mix => return self.builder.ins().bxor(a, b),

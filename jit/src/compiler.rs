@@ -56,10 +56,14 @@ impl Cranelift {
 
 // SAFETY: `lower` and `stubs` keep to the contract, and `executable` lives as long as `self`.
 unsafe impl NativeCompiler for Cranelift {
-    fn submit(&mut self, function: Function) {
+    fn prepare(&mut self) {
         if !std::mem::replace(&mut self.started, true) {
             self.start().ok();
         }
+    }
+
+    fn submit(&mut self, function: Function) {
+        self.prepare();
         self.queue.as_ref().inspect(|queue| queue.submit(function));
     }
 

@@ -299,6 +299,12 @@ impl Lowering<'_, '_> {
                 self.code.enter(slow);
                 let args = self.operands(operands);
                 if operands[1].constant().is_some() {
+                    let interned = self.code.builder.ins().icmp_imm_u(
+                        IntCC::UnsignedLessThan,
+                        args[0],
+                        CODE_END as i64,
+                    );
+                    self.code.leave_if(interned, no);
                     // A core that was built at run time is linked to its twin by the first comparison.
                     let meta = self.code.address(args[0]);
                     let meta = self.code.builder.ins().band_imm_s(meta, !TAG_MASK as i64);

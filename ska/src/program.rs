@@ -37,6 +37,8 @@ const DEEPEST_FORESIGHT: u32 = 4;
 pub struct Options {
     /// Inline small arms, and those that make cores.
     pub inline: bool,
+    /// Inline a small arm's calls to itself, one level deep.
+    pub unroll: bool,
     /// Pass the subject in pieces.
     pub registerise: bool,
     /// Specialise a callee to the gates that it is given.

@@ -15,6 +15,7 @@ fn analyse(formula: &str, follow: bool) -> (Program, Function) {
         JetSpec { path: "k.138/one/add", args: &[12, 13], lowering: Lowering::Inline(Prim::Add) };
     let options = Options {
         inline: true,
+        unroll: false,
         registerise: true,
         specialise: true,
         foresee: true,

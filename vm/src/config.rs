@@ -35,8 +35,9 @@ pub trait Console: Send {
 impl Console for () {}
 
 /// The optimisations that [`Config::disabled`] can name, besides jet families and jet paths.
-pub const SWITCHES: [&str; 9] = [
+pub const SWITCHES: [&str; 10] = [
     "inline",
+    "unroll",
     "registerise",
     "specialise",
     "foresee",
@@ -157,6 +158,7 @@ impl Config {
     pub(crate) fn analysis_options(&self) -> Options {
         Options {
             inline: self.enabled("inline"),
+            unroll: self.enabled("unroll"),
             registerise: self.enabled("registerise"),
             specialise: self.enabled("specialise"),
             foresee: self.enabled("foresee"),

@@ -71,6 +71,8 @@ pub struct Gateway {
 /// # Safety
 /// The code must do what its SSA says, keep to this module's contract, and last as long as `self`.
 pub unsafe trait NativeCompiler: Send {
+    /// Says that there will soon be work, so that it can get ready meanwhile.
+    fn prepare(&mut self);
     /// Asks for `function` to be compiled. It may never be.
     fn submit(&mut self, function: Function);
     /// Says that a submitted function is still being run.
@@ -95,6 +97,7 @@ impl Context {
         base.wrapping_add(CONTEXT_START as usize).cast()
     }
 
+    #[inline(always)]
     pub(crate) fn set_args(&self, args: &[Noun]) {
         self.args.as_array_of_cells().iter().zip(args).for_each(|(slot, &arg)| slot.set(arg));
     }
@@ -121,6 +124,7 @@ impl Vm {
     }
 
     /// Calls a function that has native code.
+    #[inline(always)]
     pub(crate) fn run_native(&mut self, function: FuncId, mark: Mark) -> Result<Noun, Fault> {
         let (gateway, code) = self.tiers.native(function).expect("the function is native");
         let base = self.heap.base();

@@ -18,6 +18,9 @@ impl Vm {
     pub fn slam(&mut self, gate: Noun, sample: Noun) -> Result<Noun, Fault> {
         self.in_frame(|vm, mark| {
             let [battery, _, context] = vm.heap.fields(gate).ok_or(Fault::Exit)?;
+            if let Some(function) = vm.slam_entry(battery, sample, context) {
+                return Ok(Step::Call(function));
+            }
             let core = vm.heap.tuple(&[battery, sample, context])?;
             vm.apply(core, battery, mark)
         })

@@ -20,6 +20,7 @@ impl Vm {
         Ok(value.map_or(Ok(Noun::ZERO), |value| self.heap.cons(Noun::ZERO, value))?)
     }
 
+    #[inline(never)]
     fn builtin(&mut self, routine: Routine, args: &[Noun]) -> Result<Noun, Fault> {
         let trace = self.scope.trace;
         match (routine, args) {

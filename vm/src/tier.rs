@@ -82,14 +82,24 @@ impl Tiers {
     }
 
     /// The way into native code, and where `function` is, if it is there.
+    #[inline(always)]
     pub fn native(&self, function: FuncId) -> Option<(Gateway, Code)> {
         self.gateway.zip(self.functions.get(function.index())?.native)
     }
 }
 
 impl Vm {
+    /// Has the native compiler get ready on its own thread, while a program is being loaded.
+    pub fn prepare_compiler(&mut self) {
+        self.tiers.compiler.iter_mut().for_each(|compiler| compiler.prepare());
+    }
+
     /// Calls `function` in the memory frame at `mark`.
+    #[inline(always)]
     pub(crate) fn call(&mut self, function: FuncId, mark: Mark) -> Result<Noun, Fault> {
+        if self.tiers.native(function).is_some() {
+            return self.run_native(function, mark);
+        }
         match self.run_bytecode(function, mark)? {
             Step::Done(product) => Ok(product),
             Step::Call(native) => self.run_native(native, mark),
@@ -112,6 +122,17 @@ impl Vm {
             self.context().set_args(&[self.heap.oldest(formula), subject]);
         }
         Ok(function)
+    }
+
+    /// Sets up a call to a gate without building its core, if its battery has been given entries.
+    #[inline(always)]
+    pub(crate) fn slam_entry(&self, battery: Noun, sample: Noun, context: Noun) -> Option<FuncId> {
+        let entry = Entry { slam: true, traced: self.scope.traced };
+        let function = Program::dynamic_target(&self.heap, battery, entry);
+        (Program::interpreter_entry(function).is_none() && self.fuel.is_none()).then(|| {
+            self.context().set_args(&[battery, sample, context]);
+            function
+        })
     }
 
     /// Finds what to run for a call to `function`.

@@ -17,6 +17,9 @@ const DEEPEST_INLINING: usize = 6;
 const CORE_MAKING_ARM: u32 = 200;
 const DEEPEST_CORE_MAKING: usize = 16;
 
+/// The largest arm that is inlined into itself.
+const SMALL_RECURSION: u32 = 100;
+
 /// A function this large inlines only the tiny arms that make gates.
 const INLINING_BUDGET: usize = 4_000;
 const GATE_MAKING_ARM: u32 = 12;
@@ -45,7 +48,7 @@ impl Builder<'_> {
 
     /// Runs a known formula, jetted or not.
     pub(super) fn call_nock(&mut self, formula: Noun, subject: Sym, dest: Dest) -> Product {
-        if !self.should_inline(formula) {
+        if !(self.should_inline(formula) || self.should_unroll(formula, dest)) {
             return self.call_out_of_line(formula, subject, dest);
         }
         self.inlining.push(formula);
@@ -67,6 +70,14 @@ impl Builder<'_> {
             && fits
             && !survey.recursive
             && !self.inlining.contains(&formula)
+    }
+
+    /// Whether this is a small function's call to itself. Inlining one level halves its calls.
+    fn should_unroll(&mut self, formula: Noun, dest: Dest) -> bool {
+        self.program.options.unroll && dest != Dest::Return && self.inlining == [formula] && {
+            let survey = self.program.survey(self.heap, formula);
+            survey.recursive && survey.size <= SMALL_RECURSION
+        }
     }
 
     /// Whether as much is known of `subject` as an entry would find out by looking at it.

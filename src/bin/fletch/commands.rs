@@ -71,6 +71,7 @@ pub fn run(session: &mut Session, args: &args::Run) -> Result<(), Stop> {
     args.out.as_deref().map(output::check_jam_file).transpose()?;
     let program = session.program(&args.call.file, Mode::Arbitrary, &args.call.compiling)?;
     let vm = session.vm()?;
+    vm.prepare_compiler();
     let product = Job::load(vm.heap(), &program, args.call.arg.as_deref())?.run(vm)?;
     deliver(vm.heap(), product, args.out.as_deref())?;
     if args.out.is_none() && args.call.arg.is_none() && is_hoon_gate(vm.heap(), product) {
