@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use crate::layout::CODE_END;
+use crate::layout::{CELL_TAG, CODE_END, TAG_MASK};
 use crate::mug::cached;
 use crate::{Heap, Noun};
 
@@ -30,20 +30,36 @@ impl Heap {
         a == b || (a.0 & b.0 & 1 == 1 && self.references_equal(a, b, depth))
     }
 
+    /// Recurs on heads only. Along a list, the processor would mispredict most of the returns.
     fn references_equal(&self, a: Noun, b: Noun, depth: u32) -> bool {
-        match self.glance(a, b) {
-            Glance::Decided(answer) => answer,
-            Glance::Cells(a, b) if depth == 0 => self.deep_cells_equal(a, b),
-            Glance::Cells(a, b) => {
-                let [heads, tails] = self.halves(a, b);
-                let equal = self.equal_within(heads.0, heads.1, depth - 1)
-                    && self.equal_within(tails.0, tails.1, depth - 1);
-                if equal {
-                    self.link(a, b);
-                }
-                equal
+        let first = match self.glance(a, b) {
+            Glance::Decided(answer) => return answer,
+            Glance::Cells(a, b) if depth == 0 => return self.deep_cells_equal(a, b),
+            Glance::Cells(a, b) => (a, b),
+        };
+        let (mut cells, mut passed) = (first, 0);
+        loop {
+            let [heads, (a, b)] = self.halves(cells.0, cells.1);
+            if !self.equal_within(heads.0, heads.1, depth - 1) {
+                return false;
+            } else if a == b {
+                break;
+            } else if a.is_direct() || b.is_direct() {
+                return false;
+            }
+            match self.glance(a, b) {
+                Glance::Decided(true) => break,
+                Glance::Decided(false) => return false,
+                Glance::Cells(a, b) => (cells, passed) = ((a, b), passed + 1),
             }
         }
+        cells = first;
+        for _ in 0..passed {
+            let (a, b) = self.link(cells.0, cells.1);
+            cells = self.halves(a, b)[1];
+        }
+        self.link(cells.0, cells.1);
+        true
     }
 
     #[inline(never)]
@@ -69,8 +85,14 @@ impl Heap {
         true
     }
 
+    /// Looks at two references that are not the same word.
     #[inline(always)]
     fn glance(&self, a: Noun, b: Noun) -> Glance {
+        // Most often they are cells that were just made. Those in the arena all have their mugs.
+        let either = a.0 | b.0;
+        if self.meta(a) | self.meta(b) == 0 && either & TAG_MASK == CELL_TAG && either >= CODE_END {
+            return Glance::Cells(a, b);
+        }
         let ((a, a_meta), (b, b_meta)) = (self.follow(a), self.follow(b));
         let (a_mug, b_mug) = (cached(a_meta), cached(b_meta));
         if a == b {
@@ -99,15 +121,17 @@ impl Heap {
         [(a.0, b.0), (a.1, b.1)]
     }
 
-    /// Records that two references are equal. The younger must be on the stack.
+    /// Records that two references are equal, and gives the ends of their earlier links. The
+    /// younger must be on the stack.
     #[inline(always)]
-    pub(crate) fn link(&self, a: Noun, b: Noun) {
+    pub(crate) fn link(&self, a: Noun, b: Noun) -> (Noun, Noun) {
         let (a, b) = (self.follow(a), self.follow(b));
         let ((older, older_meta), (younger, younger_meta)) =
             if a.0.0 < b.0.0 { (a, b) } else { (b, a) };
-        if cached(older_meta) == 0 {
+        if younger_meta != 0 && cached(older_meta) == 0 {
             self.set_meta(older, older_meta | u64::from(younger_meta as u32));
         }
         self.set_meta(younger, older.0);
+        (a.0, b.0)
     }
 }

@@ -276,7 +276,7 @@ impl Heap {
     }
 
     #[inline(always)]
-    fn meta(&self, noun: Noun) -> u64 {
+    pub(crate) fn meta(&self, noun: Noun) -> u64 {
         debug_assert!(!noun.is_direct());
         // SAFETY: a reference addresses its meta word.
         unsafe { *self.word(noun.offset()) }

@@ -296,7 +296,7 @@ impl Heap {
                         };
                         match self.is_in_arena(cell) {
                             true => self.set_arena_meta(cell, twin.0),
-                            false => self.link(cell, twin),
+                            false => _ = self.link(cell, twin),
                         }
                         above.pop();
                         noun = twin;
