@@ -10,7 +10,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
     AbiParam, Block, BlockArg, ExtFuncData, ExternalName, FuncRef, InstBuilder, MemFlagsData,
-    SigRef, Signature, StackSlotData, StackSlotKind, UserExternalName, Value,
+    SigRef, Signature, StackSlotData, StackSlotKind, Type, UserExternalName, Value,
 };
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::FunctionBuilder;
@@ -102,8 +102,12 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn block(&mut self, params: usize) -> Block {
+        self.typed_block((0..params).map(|_| I64))
+    }
+
+    pub fn typed_block(&mut self, params: impl IntoIterator<Item = Type>) -> Block {
         let block = self.builder.create_block();
-        (0..params).for_each(|_| _ = self.builder.append_block_param(block, I64));
+        params.into_iter().for_each(|param| _ = self.builder.append_block_param(block, param));
         block
     }
 

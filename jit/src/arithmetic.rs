@@ -27,7 +27,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// A comparison of two direct atoms.
+    /// A comparison of two direct atoms, or two wide numbers.
     pub fn comparison(&mut self, prim: Prim, a: Value, b: Value) -> Value {
         let condition = match prim {
             Prim::Lth => IntCC::UnsignedLessThan,
@@ -92,6 +92,7 @@ impl Emitter<'_> {
                 let sum = self.builder.ins().iadd(shifted, b);
                 (sum, self.compare(IntCC::UnsignedLessThan, sum, b))
             }
+            Prim::Low if operands[1].constant.and_then(Noun::as_direct) >= Some(63) => return a,
             Prim::Shl => {
                 let bits = self.bit_count(operands[1], slow);
                 return self.shift_left(a, bits, slow);

@@ -13,5 +13,6 @@ mod lower;
 mod queue;
 mod stubs;
 mod track;
+mod wide;
 
 pub use compiler::Cranelift;

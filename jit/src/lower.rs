@@ -4,7 +4,7 @@
 //! stub with all that is live, so no stack map is needed and the fast path spills nothing.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::types::{I64, I128};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use fletch_noun::Noun;
 use fletch_noun::layout::{
@@ -43,7 +43,11 @@ pub fn lower(
     };
     let blocks = function.blocks.iter().enumerate();
     let blocks = blocks.map(|(index, block)| {
-        if index > 0 && is_bare_crash(block) { fail } else { code.block(block.params.len()) }
+        let width = |&param| if function.widths.is_wide(param) { I128 } else { I64 };
+        match index > 0 && is_bare_crash(block) {
+            true => fail,
+            false => code.typed_block(block.params.iter().map(width)),
+        }
     });
     let mut operations =
         function.blocks.iter().flat_map(|block| &block.insts).map(|inst| inst.operation);
@@ -71,13 +75,13 @@ pub fn lower(
     lowering.epilogue();
 }
 
-struct Lowering<'a, 'f> {
-    code: &'a mut Emitter<'f>,
-    function: &'a Function,
+pub struct Lowering<'a, 'f> {
+    pub code: &'a mut Emitter<'f>,
+    pub function: &'a Function,
     links: &'a Links,
     place: Place,
     blocks: Vec<Block>,
-    values: Vec<Value>,
+    pub values: Vec<Value>,
     mark: Value,
     is_leaf: bool,
     /// Returns a failure.
@@ -90,7 +94,8 @@ struct Lowering<'a, 'f> {
 
 impl Lowering<'_, '_> {
     fn prologue(&mut self, params: &[Value]) {
-        let cramped = self.function.safe_points().entry.then(|| self.code.cold_block());
+        let checks = self.function.safe_points().entry || self.function.widths.any();
+        let cramped = checks.then(|| self.code.cold_block());
         if let Some(cramped) = cramped {
             let (pointer, floor) =
                 (self.code.builder.ins().get_stack_pointer(I64), self.code.get(STACK_FLOOR));
@@ -102,7 +107,12 @@ impl Lowering<'_, '_> {
         }
         let in_context = (REGISTER_ARGS..self.function.params().len())
             .map(|position| self.code.get(arg_offset(position)));
-        let args: Values = params[1..].iter().copied().chain(in_context).collect();
+        let mut args: Values = params[1..].iter().copied().chain(in_context).collect();
+        for (arg, &param) in args.iter_mut().zip(self.function.params()) {
+            if self.function.widths.is_wide(param) {
+                *arg = self.code.widen(*arg);
+            }
+        }
         self.code.jump(self.blocks[0], &args);
         if let Some(cramped) = cramped {
             self.code.enter(cramped);
@@ -161,8 +171,13 @@ impl Lowering<'_, '_> {
     }
 
     fn inst(&mut self, inst: &Inst) -> Value {
-        let args = self.operands(&inst.args);
+        let is_wide = self.function.widths.is_wide(inst.result);
+        let args = if is_wide { Values::new() } else { self.operands(&inst.args) };
         match inst.operation {
+            Operation::Prim(prim, routine) if is_wide => {
+                self.wide_primitive(prim, Some(routine), &inst.args)
+            }
+            Operation::Try(prim) if is_wide => self.wide_primitive(prim, None, &inst.args),
             Operation::Cons => self.cons(args[0], args[1]),
             Operation::Head => self.field(args[0], HEAD_OFFSET),
             Operation::Tail => self.field(args[0], TAIL_OFFSET),
@@ -237,16 +252,13 @@ impl Lowering<'_, '_> {
     }
 
     fn exit(&mut self, exit: &Exit, operands: &[Operand]) {
-        let args = self.operands(operands);
+        let takes_nouns = !matches!(exit, Exit::Jump(_) | Exit::Branch(..) | Exit::Repeat);
+        let args = if takes_nouns { self.operands(operands) } else { Values::new() };
         match *exit {
-            Exit::Jump(to) => self.code.jump(self.blocks[to.index()], &args),
-            Exit::Branch(test, yes, no) => self.branch(
-                test,
-                operands,
-                &args,
-                self.blocks[yes.index()],
-                self.blocks[no.index()],
-            ),
+            Exit::Jump(to) => self.jump(to.index(), operands),
+            Exit::Branch(test, yes, no) => {
+                self.branch(test, operands, self.blocks[yes.index()], self.blocks[no.index()])
+            }
             Exit::Switch(ref cases, default) => {
                 self.switch(args[0], cases, self.blocks[default.index()])
             }
@@ -265,11 +277,12 @@ impl Lowering<'_, '_> {
             }
             Exit::Repeat => {
                 let (late, collect) = (self.safe_point(), self.code.cold_block());
-                self.code.jump(self.blocks[0], &args);
+                self.jump(0, operands);
                 self.code.enter(late);
                 self.code.leave_if_due(self.mark, collect);
-                self.code.jump(self.blocks[0], &args);
+                self.jump(0, operands);
                 self.code.enter(collect);
+                let args = self.operands(operands);
                 let passed = self.pass(self.mark, &args);
                 self.restart(&passed);
             }
@@ -277,7 +290,22 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn branch(&mut self, test: Test, operands: &[Operand], args: &[Value], yes: Block, no: Block) {
+    /// Goes to a block, whose parameters may be wide.
+    fn jump(&mut self, to: usize, operands: &[Operand]) {
+        let Function { blocks, widths, .. } = self.function;
+        let convert = |(&operand, &param)| match widths.is_wide(param) {
+            true => self.wide_operand(operand).value,
+            false => self.operand(operand),
+        };
+        let args: Values = operands.iter().zip(&blocks[to].params).map(convert).collect();
+        self.code.jump(self.blocks[to], &args);
+    }
+
+    fn branch(&mut self, test: Test, operands: &[Operand], yes: Block, no: Block) {
+        if !self.wide_branch(test, operands, yes, no) {
+            return;
+        }
+        let args = self.operands(operands);
         let holds = match test {
             Test::IsCell => {
                 let atom = self.is_atom(args[0]);
@@ -324,7 +352,7 @@ impl Lowering<'_, '_> {
             }
             Test::Compare(prim, routine) => {
                 let slow = self.code.cold_block();
-                self.code.require_direct(&numbers(operands, args), slow);
+                self.code.require_direct(&numbers(operands, &args), slow);
                 let holds = self.code.comparison(prim, args[0], args[1]);
                 self.code.branch(holds, yes, no);
                 self.code.enter(slow);
@@ -356,7 +384,7 @@ impl Lowering<'_, '_> {
         self.switch(noun, high, default);
     }
 
-    fn slow_primitive(&mut self, routine: RoutineId, operands: &[Operand]) -> Value {
+    pub fn slow_primitive(&mut self, routine: RoutineId, operands: &[Operand]) -> Value {
         let operands = self.operands(operands);
         let (routine, count) =
             (self.code.word(routine.0.into()), self.code.word(operands.len() as u64));
@@ -462,11 +490,18 @@ impl Lowering<'_, '_> {
     }
 
     fn operands(&mut self, operands: &[Operand]) -> Values {
-        let word = |operand: &Operand| match *operand {
+        operands.iter().map(|&operand| self.operand(operand)).collect()
+    }
+
+    pub fn operand(&mut self, operand: Operand) -> Value {
+        match operand {
+            Operand::Value(value) if self.function.widths.is_wide(value) => {
+                self.store_top();
+                self.code.narrow(self.values[value.index()])
+            }
             Operand::Value(value) => self.values[value.index()],
             Operand::Const(noun) => self.code.word(noun.bits()),
-        };
-        operands.iter().map(word).collect()
+        }
     }
 }
 

@@ -81,6 +81,13 @@ impl Heap {
             .or_else(|| <[u64; 1]>::try_from(&*self.words(noun)?).ok().map(|[word]| word))
     }
 
+    /// The value of `noun`, if it is an atom below 2^128.
+    #[inline]
+    pub fn as_u128(&self, noun: Noun) -> Option<u128> {
+        let words = self.words(noun).filter(|words| words.len() <= 2)?;
+        Some(words.iter().rev().fold(0, |high, &word| high << 64 | u128::from(word)))
+    }
+
     /// The atom `value`.
     #[inline]
     pub fn atom(&self, value: u64) -> Result<Noun, OutOfMemory> {

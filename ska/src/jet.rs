@@ -30,7 +30,7 @@ pub enum Lowering {
     Call,
     /// An instruction, which calls the jet unless its operands and result are direct atoms.
     Inline(Prim),
-    /// Shifts and masks where the block size is known, and else a call to the jet.
+    /// Shifts and masks for small atoms, and else a call to the jet.
     Blocks(BlockOp),
     /// Instructions on bare words, for operands in the base field.
     Field(FieldArm),
@@ -144,14 +144,23 @@ impl Prim {
     /// Its result for two nouns, if they and it are direct atoms. Native code may give up sooner.
     #[inline(always)]
     pub fn apply(self, a: Noun, b: Noun) -> Option<Noun> {
-        let (a, b) = (a.as_direct()?, b.as_direct()?);
-        let low = |atom: u64, bits: u64| atom & !(u64::MAX << bits.min(63));
-        let shl = |atom: u64, bits: u64| (bits < atom.leading_zeros().into()).then(|| atom << bits);
-        let result = match self {
-            Prim::Inc => a + 1,
-            Prim::Dec => a.wrapping_sub(1),
-            Prim::Add => a + b,
-            Prim::Sub => a.wrapping_sub(b),
+        let result = self.apply_wide(a.as_direct()?.into(), b.as_direct()?.into())?;
+        (result <= Noun::DIRECT_MAX.into()).then(|| Noun::direct(result as u64))
+    }
+
+    /// Its result for two numbers, if there is one and it fits.
+    #[inline(always)]
+    pub fn apply_wide(self, a: u128, b: u128) -> Option<u128> {
+        let shift = b.min(128) as u32;
+        let low = |atom: u128, bits: u32| atom & !u128::MAX.unbounded_shl(bits);
+        let shl = |atom: u128, bits: u32| {
+            (bits <= atom.leading_zeros()).then(|| atom.unbounded_shl(bits))
+        };
+        Some(match self {
+            Prim::Inc => a.checked_add(1)?,
+            Prim::Dec => a.checked_sub(1)?,
+            Prim::Add => a.checked_add(b)?,
+            Prim::Sub => a.checked_sub(b)?,
             Prim::Mul => a.checked_mul(b)?,
             Prim::Div => a.checked_div(b)?,
             Prim::Mod => a.checked_rem(b)?,
@@ -162,19 +171,18 @@ impl Prim {
             Prim::Mix => a ^ b,
             Prim::Cap => a >> a.checked_ilog2()?.checked_sub(1)?,
             Prim::Mas => {
-                a.checked_ilog2()?.checked_sub(1).map(|depth| 1 << depth | low(a, depth.into()))?
+                a.checked_ilog2()?.checked_sub(1).map(|depth| 1 << depth | low(a, depth))?
             }
-            Prim::Peg => shl(a.checked_sub(1)?, b.checked_ilog2()?.into())? + b,
-            Prim::Shl => shl(a, b)?,
-            Prim::Shr => a >> b.min(63),
-            Prim::Low => low(a, b),
-            Prim::Bits => (64 - a.leading_zeros()).into(),
+            Prim::Peg => shl(a.checked_sub(1)?, b.checked_ilog2()?)?.checked_add(b)?,
+            Prim::Shl => shl(a, shift)?,
+            Prim::Shr => a.unbounded_shr(shift),
+            Prim::Low => low(a, shift),
+            Prim::Bits => (u128::BITS - a.leading_zeros()).into(),
             Prim::Lth => (a >= b).into(),
             Prim::Lte => (a > b).into(),
             Prim::Gth => (a <= b).into(),
             Prim::Gte => (a < b).into(),
-        };
-        (result <= Noun::DIRECT_MAX).then(|| Noun::direct(result))
+        })
     }
 
     /// Whether it gives a loobean, and so is a branch rather than an instruction.

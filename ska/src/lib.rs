@@ -18,6 +18,7 @@ pub mod ssa;
 mod survey;
 mod tidy;
 mod verify;
+mod wide;
 
 pub use ids::{Block, FuncId, JetId, RoutineId, Value};
 pub use jet::{BeltOp, BlockOp, FIELD_MODULUS, FieldArm, JetSpec, Lowering, Pin, Prim};
@@ -25,3 +26,4 @@ pub use program::{AnalysisStats, MAX_ARGS, Options, Program};
 pub use registry::{Binding, Registry};
 pub use site::{Site, SiteId, Sites, Track};
 pub use verify::verify;
+pub use wide::{WidePrims, Widths};

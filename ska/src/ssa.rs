@@ -7,7 +7,7 @@
 use fletch_noun::Noun;
 use smallvec::SmallVec;
 
-use crate::{BeltOp, Block, FuncId, JetId, Prim, RoutineId, Track, Value};
+use crate::{BeltOp, Block, FuncId, JetId, Prim, RoutineId, Track, Value, Widths};
 
 /// A `%memo` key holds its subject as this many fields, or as many as it has. So a subject that
 /// is in registers is never built, yet has the same key as one that is.
@@ -22,6 +22,8 @@ pub struct Function {
     pub blocks: Vec<BlockData>,
     /// One more than the highest value.
     pub value_count: usize,
+    /// Advice for native code, which is added once the function has run for a while.
+    pub widths: Widths,
 }
 
 /// A run of instructions with one exit.

@@ -12,13 +12,13 @@ const LIBRARY: &str = "[7 [11 [%fast 1 [%k 138] [1 0] 0] 1 [0 3] 138] \
                        11 [%fast 1 %one [0 3] 0] [1 4 0 7] 0 1]";
 
 /// The jets that compiled code may do inline, under `%one` and under `%two`.
-const ONE: [&str; 14] = [
+const ONE: [&str; 15] = [
     "dec", "cap", "mas", "add", "sub", "mul", "div", "mod", "peg", "lth", "lte", "gth", "gte",
-    "max",
+    "max", "min",
 ];
 const TWO: [&str; 9] = ["con", "dis", "mix", "bex", "cut", "end", "lsh", "met", "rsh"];
 
-const EDGES: [&str; 9] = [
+const EDGES: [&str; 14] = [
     "0",
     "1",
     "2",
@@ -28,6 +28,11 @@ const EDGES: [&str; 9] = [
     "0x8000.0000.0000.0000",
     "0xffff.ffff.ffff.ffff",
     "0x1.0000.0000.0000.0000",
+    "0x9e37.79b9.7f4a.7c15.f39c.c060.5ced.c835",
+    "0xffff.ffff.ffff.fffe.ffff.ffff.ffff.ffff",
+    "0xffff.ffff.ffff.ffff.0000.0000.0000.0003",
+    "0xffff.ffff.ffff.ffff.ffff.ffff.ffff.ffff",
+    "0x1.0000.0000.0000.0000.0000.0000.0000.0000",
 ];
 
 #[derive(Clone, PartialEq)]
@@ -232,6 +237,18 @@ impl Generator {
     /// One call to a jet that may be inlined, for any subject from [`Generator::subject`].
     pub fn arithmetic_formula(&mut self) -> String {
         self.under_library(|generator, subject| generator.arithmetic(subject, 0, "[0 3]".into()))
+    }
+
+    /// A short loop whose state is the result of several such calls, some of them under a test.
+    pub fn arithmetic_loop(&mut self) -> String {
+        self.under_library(|generator, subject| {
+            let inner = cell(Shape::Any, cell(Shape::Atom, cell(Shape::Atom, subject.clone())));
+            let (first, test) = (generator.atom(subject, 0), generator.test(&inner, 1));
+            let [yes, no] =
+                [0, 1].map(|depth| generator.arithmetic(&inner, depth, "[0 31]".into()));
+            let again = format!("[9 2 10 [6 4 0 6] 10 [14 6 {test} {yes} {no}] 0 1]");
+            format!("[8 {first} 8 [1 0] 8 [1 6 [5 [1 3] 0 6] [0 14] {again}] 9 2 0 1]")
+        })
     }
 
     fn under_library(&mut self, body: impl FnOnce(&mut Generator, &Shape) -> String) -> String {

@@ -10,9 +10,12 @@ use fletch_vm::SWITCHES;
 use crate::formulas::Generator;
 use crate::machine::Machine;
 
+fn seed_count(usual: u64) -> u64 {
+    std::env::var("FLETCH_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
 fn agree(machines: &mut [Machine], seeds: Range<u64>) {
-    let count = std::env::var("FLETCH_SEEDS")
-        .map_or(seeds.end - seeds.start, |count| count.parse().unwrap());
+    let count = seed_count(seeds.end - seeds.start);
     let mut oracle = Machine::new(Engine::Reference, |_| {});
     let (mut products, mut traces) = (0, 0);
     for seed in seeds.start..seeds.start + count {
@@ -107,4 +110,28 @@ fn inline_arithmetic_and_its_jets() {
         }
     }
     assert!(machines[1].counter("jet_calls") < oracle.counter("jet_calls") * 3 / 4);
+}
+
+#[test]
+fn arithmetic_on_wide_words_and_its_jets() {
+    let mut oracle = Machine::new(Engine::Reference, |_| {});
+    let mut machines = [None, Some("wide-words".to_owned())].map(|off| {
+        Machine::eager(Engine::Jit, |config| {
+            config.jit_threshold = 16;
+            config.disabled.extend(off.into_iter().chain(["background-jit".into()]));
+        })
+    });
+    for seed in 0..seed_count(300) {
+        let mut generator = Generator::new(seed, true);
+        let formula = generator.arithmetic_loop();
+        for subject in [(); 30].map(|()| generator.subject()) {
+            let expected = oracle.run(&subject, &formula);
+            for machine in &mut machines {
+                let outcome = machine.run(&subject, &formula);
+                assert_eq!(outcome, expected, "{}: {subject} {formula}", machine.name);
+            }
+        }
+    }
+    let [wide, narrow] = machines.map(|machine| machine.counter("jet_calls"));
+    assert!(wide < narrow * 9 / 10, "{wide} jet calls, against {narrow}");
 }

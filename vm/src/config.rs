@@ -35,13 +35,14 @@ pub trait Console: Send {
 impl Console for () {}
 
 /// The optimisations that [`Config::disabled`] can name, besides jet families and jet paths.
-pub const SWITCHES: [&str; 10] = [
+pub const SWITCHES: [&str; 11] = [
     "inline",
     "unroll",
     "registerise",
     "specialise",
     "foresee",
     "inline-jets",
+    "wide-words",
     "interpret-first",
     "background-jit",
     "full-hashes",

@@ -10,8 +10,8 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use fletch_noun::{Mark, Noun};
-use fletch_ska::ssa::Entry;
-use fletch_ska::{FuncId, MAX_ARGS, Program, Site};
+use fletch_ska::ssa::{Entry, Function};
+use fletch_ska::{FuncId, MAX_ARGS, Program, Site, WidePrims, Widths};
 
 use crate::bytecode::Bytecode;
 use crate::native::{Code, Gateway, MOST_FUNCTIONS};
@@ -51,6 +51,7 @@ pub(crate) struct Tiers {
     tabled: usize,
     threshold: u32,
     background: bool,
+    widens: bool,
 }
 
 impl Tiers {
@@ -66,6 +67,7 @@ impl Tiers {
             tabled: 0,
             threshold: config.jit_threshold,
             background: config.jit_threshold > 0 && config.enabled("background-jit"),
+            widens: config.enabled("wide-words"),
         }
     }
 
@@ -196,12 +198,15 @@ impl Vm {
     /// Has a hot function compiled, if that has not been asked yet, and takes in what is ready.
     #[cold]
     pub(crate) fn heated(&mut self, function: FuncId) {
-        let Tiers { functions, compiler, gateway, background, .. } = &mut self.tiers;
+        let Tiers { functions, compiler, gateway, background, widens, .. } = &mut self.tiers;
         let bytecode = functions[function.index()].bytecode.as_deref().expect("it has run");
         let Some(compiler) = compiler else { return bytecode.cool(u32::MAX) };
         bytecode.cool(POLL_INTERVAL);
         match bytecode.source.take() {
-            Some(body) => compiler.submit(body),
+            Some(body) => {
+                let prims = if *widens { bytecode.wide_prims.get() } else { WidePrims::default() };
+                compiler.submit(Function { widths: Widths::of(&self.heap, &body, prims), ..body })
+            }
             None => compiler.hurry(function),
         }
         let ready = compiler.install(!*background);

@@ -8,15 +8,17 @@ use crate::registry::View;
 use crate::ssa::Operation;
 use crate::{BlockOp, Prim, RoutineId};
 
-/// Larger blocks do not fit a direct atom.
-const LARGEST_BLOQ: u64 = 6;
+/// Larger blocks do not fit even a wide value.
+const LARGEST_BLOQ: u64 = 7;
 
 impl Builder<'_> {
-    /// The result of `prim`, if it is a direct atom and its operands are known.
+    /// The result of `prim`, if its operands are known, and they and it have at most 128 bits.
     fn fold(&mut self, prim: Prim, args: &[Sym]) -> Option<Sym> {
-        let result =
-            prim.apply(self.symbols.quoted(args[0])?, self.symbols.quoted(args[args.len() - 1])?)?;
-        Some(self.symbols.constant(result))
+        let number = |sym| self.heap.as_u128(self.symbols.quoted(sym)?);
+        let result = prim.apply_wide(number(args[0])?, number(args[args.len() - 1])?)?;
+        let atom = self.heap.atom_from_words(&[result as u64, (result >> 64) as u64]);
+        let atom = self.symbols.allocated(atom.and_then(|atom| self.heap.intern(atom)))?;
+        Some(self.symbols.constant(atom))
     }
 
     /// The result of `prim`. Where it has been worked out on the way here, it is not again.
@@ -30,8 +32,8 @@ impl Builder<'_> {
         })
     }
 
-    /// The product of `op` for direct atoms, and [`Noun::NONE`] for any others. There is none unless
-    /// the block size is known.
+    /// The product of `op` for direct atoms, and [`Noun::NONE`] for any others. There is none if the
+    /// block size is known to be too large.
     pub(super) fn try_blocks(&mut self, op: BlockOp, args: &[Sym]) -> Option<Sym> {
         let one = self.symbols.constant(Noun::direct(1));
         let (prim, atom, bits) = match (op, args) {
@@ -60,8 +62,11 @@ impl Builder<'_> {
     }
 
     fn block_bits(&mut self, bloq: Sym, count: Sym) -> Option<Sym> {
-        let size = self.symbols.quoted(bloq)?.as_direct().filter(|&bloq| bloq <= LARGEST_BLOQ)?;
-        Some(if size == 0 { count } else { self.attempt(Prim::Shl, &[count, bloq]) })
+        match self.symbols.quoted(bloq).map(Noun::as_direct) {
+            Some(Some(0)) => Some(count),
+            None | Some(Some(..=LARGEST_BLOQ)) => Some(self.attempt(Prim::Shl, &[count, bloq])),
+            Some(_) => None,
+        }
     }
 
     fn attempt(&mut self, prim: Prim, args: &[Sym]) -> Sym {

@@ -2,7 +2,7 @@
 
 use crate::ssa::{BlockData, Exit, Function, Inst, Operands, Operation};
 use crate::tidy::tidy;
-use crate::{Block, FuncId, SiteId, Value};
+use crate::{Block, FuncId, SiteId, Value, Widths};
 
 pub(super) struct Graph {
     blocks: Vec<BlockData>,
@@ -118,8 +118,12 @@ impl Graph {
 
     /// The tidied function, and a bit for each parameter that it reads.
     pub fn finish(self, id: FuncId) -> (Function, u32) {
-        let mut function =
-            Function { id, blocks: self.blocks, value_count: self.value_count as usize };
+        let mut function = Function {
+            id,
+            blocks: self.blocks,
+            value_count: self.value_count as usize,
+            widths: Widths::default(),
+        };
         let read_params = tidy(&mut function, &self.order);
         (function, read_params)
     }

@@ -61,6 +61,7 @@ impl Bytecode {
             registers: register_count,
             safe_points: function.safe_points(),
             countdown: Cell::new(u32::MAX),
+            wide_prims: Cell::default(),
             source: Cell::new(None),
         }
     }

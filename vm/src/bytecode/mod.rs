@@ -8,7 +8,7 @@ use std::cell::Cell;
 
 use fletch_noun::Noun;
 use fletch_ska::ssa::{Entry, Function, SafePoints};
-use fletch_ska::{BeltOp, FuncId, Prim, RoutineId, Track};
+use fletch_ska::{BeltOp, FuncId, Prim, RoutineId, Track, WidePrims};
 
 pub(crate) use run::Registers;
 
@@ -169,6 +169,8 @@ pub(crate) struct Bytecode {
     safe_points: SafePoints,
     /// The calls and repeats left until it is hot.
     countdown: Cell<u32>,
+    /// What its arithmetic has shown so far.
+    pub wide_prims: Cell<WidePrims>,
     /// The SSA, until the native compiler takes it.
     pub source: Cell<Option<Function>>,
 }

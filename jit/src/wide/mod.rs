@@ -1,0 +1,80 @@
+//! The instructions and branches that [`Widths`](fletch_ska::Widths) has made wide. An atom is made
+//! only where something else uses the value.
+
+mod words;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I128;
+use cranelift_codegen::ir::{Block, Value};
+use fletch_noun::Noun;
+use fletch_ska::ssa::{Operand, Test};
+use fletch_ska::{Prim, RoutineId};
+use smallvec::SmallVec;
+
+use self::words::Wide;
+use crate::lower::Lowering;
+
+impl Lowering<'_, '_> {
+    /// `prim`, whose other cases go to `routine`, or else give [`Noun::NONE`].
+    pub fn wide_primitive(
+        &mut self,
+        prim: Prim,
+        routine: Option<RoutineId>,
+        operands: &[Operand],
+    ) -> Value {
+        let (numbers, slow) = (self.wide_operands(operands), self.code.cold_block());
+        let done = self.code.typed_block([I128]);
+        let result = self.code.wide_arithmetic(prim, &numbers, slow);
+        self.code.jump(done, &[result]);
+        self.code.enter(slow);
+        let result = match routine.map(|routine| self.slow_primitive(routine, operands)) {
+            Some(noun) => self.code.widen(noun),
+            None => self.code.wide_none(),
+        };
+        self.code.jump(done, &[result]);
+        self.code.enter(done)[0]
+    }
+
+    /// Takes the branch if `test` is wide and its operands are numbers. Says whether other cases
+    /// remain, in which event control is left in a cold block for them.
+    pub fn wide_branch(&mut self, test: Test, operands: &[Operand], yes: Block, no: Block) -> bool {
+        let widths = &self.function.widths;
+        let is_wide = match test {
+            Test::Compare(prim, _) => widths.widens(prim, operands),
+            Test::Same | Test::Equal => widths.any_of(operands),
+            Test::IsCell | Test::IsBelt => false,
+        };
+        if !is_wide {
+            return true;
+        }
+        let numbers = self.wide_operands(operands);
+        let (a, b) = (numbers[0].value, numbers[1].value);
+        let slow = (test != Test::Same).then(|| self.code.cold_block());
+        slow.inspect(|&slow| self.code.require_numbers(&numbers, slow));
+        let holds = match test {
+            Test::Compare(prim, _) => self.code.comparison(prim, a, b),
+            _ => self.code.compare(IntCC::Equal, a, b),
+        };
+        self.code.branch(holds, yes, no);
+        slow.map(|slow| self.code.enter(slow)).is_some()
+    }
+
+    pub fn wide_operand(&mut self, operand: Operand) -> Wide {
+        let widths = &self.function.widths;
+        let constant = widths.constant(operand).filter(|&number| words::fits(number));
+        let value = match (constant, operand) {
+            (Some(number), _) => self.code.wide_number(number),
+            (_, Operand::Const(Noun::NONE)) => self.code.wide_none(),
+            (_, Operand::Value(value)) if widths.is_wide(value) => self.values[value.index()],
+            _ => {
+                let noun = self.operand(operand);
+                self.code.widen(noun)
+            }
+        };
+        Wide { value, constant }
+    }
+
+    fn wide_operands(&mut self, operands: &[Operand]) -> SmallVec<[Wide; 2]> {
+        operands.iter().map(|&operand| self.wide_operand(operand)).collect()
+    }
+}
