@@ -74,10 +74,10 @@ fn a_static_trace_hint_neither_pushes_nor_pops() {
 }
 
 #[test]
-fn a_memo_hit_runs_neither_clue_nor_body() {
+fn a_memo_hit_skips_the_body_but_not_the_clue() {
     let body = "[11 [%slog 1 0 1] 4 0 1]";
     check("4", &format!("[[11 %memo {body}] 11 %memo {body}]"), Ok("[5 5]"), &["1"]);
-    check("4", &format!("[[11 [%memo 1 0] {body}] 11 [%memo 0 0] {body}]"), Ok("[5 5]"), &["1"]);
+    check("4", &format!("[[11 [%memo 1 0] {body}] 11 [%memo 0 0] {body}]"), Err("0"), &["1"]);
 }
 
 #[test]

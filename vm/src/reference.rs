@@ -151,13 +151,13 @@ impl Vm {
         body: Noun,
     ) -> Result<Option<Noun>, Fault> {
         let hint = Hint::classify(tag, clue.is_some());
+        let clue = clue.map_or(Ok(Noun::ZERO), |clue| self.eval(subject, clue))?;
         if hint == Hint::Memo
             && body.is_cell()
             && let Some(product) = self.memo.recall(&self.heap, &[body, subject])
         {
             return Ok(Some(product));
         }
-        let clue = clue.map_or(Ok(Noun::ZERO), |clue| self.eval(subject, clue))?;
         if tag == Noun::term("spot") {
             self.interpreting(None, clue);
         }

@@ -19,9 +19,9 @@ impl Builder<'_> {
     ) -> Product {
         let hint = Hint::classify(tag, clue.is_some());
         // A clue that nothing uses costs only the checks by which it might crash.
-        let eval_clue = |builder: &mut Self| match clue {
-            Some(clue) => builder.value(clue, subject),
-            None => Some(builder.symbols.constant(Noun::ZERO)),
+        let clue = match clue {
+            Some(clue) => self.value(clue, subject)?,
+            None => self.symbols.constant(Noun::ZERO),
         };
         if hint == Hint::Memo && body.is_cell() {
             let mut key = vec![self.symbols.constant(body), subject];
@@ -31,12 +31,10 @@ impl Builder<'_> {
                 key.splice(key.len() - 1.., [head, tail]);
             }
             let product = self.memoised(&key, key.len(), Routine::Remember, |builder| {
-                eval_clue(builder)?;
                 builder.value(body, subject)
             })?;
             return self.deliver(product, dest);
         }
-        let clue = eval_clue(self)?;
         let (before, after) = match hint {
             Hint::Trace if self.traced => {
                 let tag = self.symbols.constant(tag);
