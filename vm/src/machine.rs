@@ -166,8 +166,12 @@ impl Vm {
         self.heap.budget().set_limit(limit.min(2 * peak + TRACE_ALLOWANCE));
         let replayed = self.top_level(|vm| vm.replay(subject, formula, Handler::Outer));
         self.heap.budget().set_limit(limit);
-        let trace = if let Ok(Tone::Crash(trace)) = replayed { trace } else { Noun::ZERO };
-        Failure { fault: Fault::Exit, trace }
+        match replayed {
+            Ok(Tone::Crash(trace)) => Failure { fault: Fault::Exit, trace },
+            // Whoever asked for a stop must not find that the crash is then handled.
+            Err(fault @ Fault::Interrupted) => Failure { fault, trace: Noun::ZERO },
+            _ => Failure { fault: Fault::Exit, trace: Noun::ZERO },
+        }
     }
 
     /// [`Vm::run`], for a caller that keeps the product for good and has no use for a trace. The
