@@ -11,7 +11,7 @@ use crate::{BeltOp, Block, FuncId, JetId, Prim, RoutineId, Track, Value, Widths}
 
 /// A `%memo` key holds its subject as this many fields, or as many as it has. So a subject that
 /// is in registers is never built, yet has the same key as one that is.
-pub const MEMO_FIELDS: usize = 7;
+pub const MEMO_FIELDS: usize = 10;
 
 /// A function's body. The parameters of block 0 are the function's.
 #[derive(Clone, Debug)]
