@@ -60,7 +60,7 @@ impl Store {
         // The nodes on the way to the rightmost so far, each with its finished left side.
         let mut spine = SmallVec::<[(Rank, Noun, Noun); 8]>::new();
         for (key, item) in entries {
-            let (rank, mut left) = (key.rank(self), Noun::ZERO);
+            let (rank, mut left) = (key.rank(), Noun::ZERO);
             while let Some(&(_, item, its_left)) =
                 spine.last().filter(|last| rank.mor(self, last.0).is_lt())
             {

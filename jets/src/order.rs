@@ -13,7 +13,7 @@ pub static FAMILY: Family = family!("order",
         "dor" [12, 13] Pure => in_order(depth_order),
         "gor" [12, 13] Pure => in_order(|heap, a, b| Key::new(heap, a).gor(heap, Key::new(heap, b))),
         "mor" [12, 13] Pure => in_order(|heap, a, b| {
-            Key::new(heap, a).rank(heap).mor(heap, Key::new(heap, b).rank(heap))
+            Key::new(heap, a).rank().mor(heap, Key::new(heap, b).rank())
         }),
     }
 );

@@ -13,6 +13,7 @@ use crate::layout::{
     ARENA_START, CELL_BYTES, CELL_TAG, CODE_END, CODE_START, HEAD_OFFSET, Header, TAIL_OFFSET,
 };
 use crate::memory::HUGE_PAGE;
+use crate::node::LEAST_KEY_MUG;
 use crate::{Budget, Growth, Mapping, Noun, OutOfMemory, Region};
 
 /// The memory that nouns live in: a code space that never moves, perhaps an arena, and a bump stack.
@@ -327,13 +328,20 @@ impl Heap {
     /// ever on an interned cell. Any other cell takes the note of an older one found equal to it.
     #[inline(always)]
     pub fn note(&self, noun: Noun) -> u32 {
-        if noun.is_cell() { (self.follow_all(noun).1 >> 32) as u32 } else { 0 }
+        if noun.is_atom() {
+            return 0;
+        }
+        let (cell, meta) = self.follow_all(noun);
+        let note = (meta >> 32) as u32;
+        if cell.is_interned() || note < LEAST_KEY_MUG { note } else { 0 }
     }
 
-    /// Sets the [`note`](Heap::note) of a cell, to anything but `u32::MAX`.
+    /// Sets the [`note`](Heap::note) of a cell, to anything but `u32::MAX`. Unless the cell is
+    /// interned, the note must be below 2^24.
     pub fn set_note(&self, cell: Noun, note: u32) {
-        assert!(cell.is_cell() && note != ATOM_NOTE);
+        assert!(cell.is_cell());
         let (cell, meta) = self.follow_all(cell);
+        assert!(note < if cell.is_interned() { ATOM_NOTE } else { LEAST_KEY_MUG });
         self.set_any_meta(cell, u64::from(note) << 32 | u64::from(meta as u32));
     }
 }

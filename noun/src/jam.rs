@@ -4,15 +4,19 @@
 //! and taken back if its two numbers have been seen together before. Mugs would not do: those of a
 //! long, uniform list fall into a cycle, and telling its tails apart is then quadratic.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::bit_writer::{ATOM, BitWriter, CELL, REFERENCE, Tag, bit_len};
+use crate::index::{Index, scattered};
 use crate::layout::CELL_BYTES;
 use crate::{Heap, Noun, OutOfMemory, Table};
 
 impl Heap {
     /// The words of the atom that `+jam` makes of `noun`, least significant first.
     pub fn jam(&self, mut noun: Noun) -> Result<Vec<u64>, OutOfMemory> {
-        let mut jam = Jam::new(self);
+        let mut jam = Jam::new(self, 0);
         let mut open = Vec::new();
         loop {
             let mut key = if let Some(value) = noun.as_direct() {
@@ -21,11 +25,20 @@ impl Heap {
             } else {
                 let visit = jam.visited.place(noun);
                 match (jam.visited.ids[visit], self.cell(noun)) {
+                    (0, Some((head, tail))) if head.is_direct() && tail.is_direct() => {
+                        jam.write_leaf(head, tail, visit)?
+                    }
                     (0, Some((head, tail))) => {
-                        let cell = OpenCell { visit, start: jam.out.len(), head: Key::NONE, tail };
+                        let mut cell =
+                            OpenCell { visit, start: jam.out.len(), head: Key::NONE, tail };
+                        if let Some(value) = head.as_direct() {
+                            jam.write_direct_after(CELL, value)?;
+                            (cell.head, noun) = (Key(head.0), tail);
+                        } else {
+                            jam.out.write(CELL)?;
+                            noun = head;
+                        }
                         self.push_scratch(&mut open, cell)?;
-                        jam.out.write(0b01, 2)?;
-                        noun = head;
                         continue;
                     }
                     (0, None) => jam.write_indirect(noun, visit)?,
@@ -51,11 +64,11 @@ impl Heap {
     /// The same, by way of interning `noun`. An interned noun has no repeat but itself, so nothing
     /// is numbered or taken back. This is for large nouns that are mostly interned already.
     pub fn jam_interned(&self, noun: Noun) -> Result<Vec<u64>, OutOfMemory> {
-        let (root, mut jam) = (self.intern(noun)?, Jam::new(self));
+        let root = self.intern(noun)?;
+        // A noun seldom takes more than a word.
+        let mut jam = Jam::new(self, (self.interned_bytes() / CELL_BYTES) as usize);
         // One more than the bit at which each noun starts.
         let mut starts = Table::new(self, 0u32);
-        // A noun seldom takes more than a word, and room that is not used is never touched.
-        jam.out.words.reserve((self.interned_bytes() / CELL_BYTES) as usize);
         let mut pending = vec![root];
         while let Some(mut noun) = pending.pop() {
             loop {
@@ -71,7 +84,7 @@ impl Heap {
                 let Some((head, tail)) = self.cell(noun) else {
                     break jam.out.write_words(self.indirect_words(noun))?;
                 };
-                jam.out.write(0b01, 2)?;
+                jam.out.write(CELL)?;
                 self.push_scratch(&mut pending, tail)?;
                 noun = head;
             }
@@ -109,6 +122,7 @@ struct OpenCell {
 }
 
 struct Distinct {
+    /// For an atom, [`Key::NONE`] and its word.
     halves: (Key, Key),
     start: u64,
 }
@@ -119,49 +133,62 @@ struct Jam<'heap> {
     visited: Visited,
     /// By id, less one.
     distinct: Vec<Distinct>,
-    /// Only the cells that do not come right after their later half in `distinct`.
-    cells: FxHashMap<(Key, Key), Id>,
-    indirect_atoms: FxHashMap<&'heap [u64], Id>,
+    /// The id of each indirect atom, and of each cell that does not come right after its
+    /// later half in `distinct`.
+    ids: Index,
     /// The starts of those direct atoms that are longer than a reference to them.
     direct_atoms: FxHashMap<u64, u64>,
+    /// No smaller atom is among them.
+    least_repeated: u64,
 }
 
 impl<'heap> Jam<'heap> {
-    fn new(heap: &'heap Heap) -> Self {
+    fn new(heap: &'heap Heap, words: usize) -> Self {
         Jam {
             heap,
-            out: BitWriter { heap, words: Vec::new(), partial: 0, filled: 0 },
+            out: BitWriter::new(heap, words),
             visited: Visited::default(),
             distinct: Vec::new(),
-            cells: FxHashMap::default(),
-            indirect_atoms: FxHashMap::default(),
+            ids: Index::default(),
             direct_atoms: FxHashMap::default(),
+            least_repeated: u64::MAX,
         }
     }
 
     #[inline(always)]
     fn write_direct(&mut self, value: u64) -> Result<(), OutOfMemory> {
-        // No atom that can repeat starts before bit 2, so one below 4 is never worth a reference.
-        if value >= 4 {
-            let start = self.out.len();
-            if let Some(&first) = self.direct_atoms.get(&value) {
-                return self.out.write_number(REFERENCE, first);
-            } else if bit_len(value) > bit_len(start) {
-                self.direct_atoms.insert(value, start);
-            }
-        }
-        self.out.write_number(ATOM, value)
+        self.write_direct_after((0, 0), value)
     }
 
+    /// Writes `front` and then a direct atom, in one go.
+    #[inline(always)]
+    fn write_direct_after(&mut self, (front, len): Tag, value: u64) -> Result<(), OutOfMemory> {
+        let start = self.out.len() + u64::from(len);
+        let after_front = |(tag, tag_len): Tag| (front | tag << len, len + tag_len);
+        if value >= self.least_repeated || value > start {
+            if let Some(&first) = self.direct_atoms.get(&value) {
+                return self.out.write_number(after_front(REFERENCE), first);
+            } else if bit_len(value) > bit_len(start) {
+                self.direct_atoms.insert(value, start);
+                self.least_repeated = self.least_repeated.min(value);
+            }
+        }
+        self.out.write_number(after_front(ATOM), value)
+    }
+
+    #[inline(always)]
     fn write_indirect(&mut self, atom: Noun, visit: usize) -> Result<Key, OutOfMemory> {
-        let (words, new) = (self.heap.indirect_words(atom), self.next_id()?);
-        let id = *self.indirect_atoms.entry(words).or_insert(new);
+        let (heap, new) = (self.heap, self.next_id()?);
+        let words = heap.indirect_words(atom);
+        let id = self.id_or(new, FxBuildHasher.hash_one(words), |(none, other)| {
+            none == Key::NONE && heap.indirect_words(Noun(other.0)) == words
+        })?;
         self.visited.ids[visit] = id;
         if id != new {
             return self.write_reference(id);
         }
-        let distinct = Distinct { halves: (Key::NONE, Key::NONE), start: self.out.len() };
-        self.heap.push_scratch(&mut self.distinct, distinct)?;
+        let distinct = Distinct { halves: (Key::NONE, Key(atom.0)), start: self.out.len() };
+        heap.push_scratch(&mut self.distinct, distinct)?;
         self.out.write_words(words)?;
         Ok(Key::of(id))
     }
@@ -172,36 +199,85 @@ impl<'heap> Jam<'heap> {
         Ok(Key::of(id))
     }
 
+    /// Writes a cell of two direct atoms. Whether it is a repeat is known beforehand.
+    #[inline(always)]
+    fn write_leaf(&mut self, head: Noun, tail: Noun, visit: usize) -> Result<Key, OutOfMemory> {
+        let (id, is_new) = self.number((Key(head.0), Key(tail.0)), visit, self.out.len())?;
+        if !is_new {
+            return self.write_reference(id);
+        }
+        self.write_direct_after(CELL, head.0 >> 1)?;
+        self.write_direct(tail.0 >> 1)?;
+        Ok(Key::of(id))
+    }
+
     /// Numbers a cell whose halves are written, and replaces it by a reference if it is a repeat.
     #[inline(always)]
     fn close(&mut self, open: OpenCell, tail: Key) -> Result<Key, OutOfMemory> {
-        let (halves, new) = ((open.head, tail), self.next_id()?);
-        let later_half = open.head.id().max(tail.id());
+        let (id, is_new) = self.number((open.head, tail), open.visit, open.start)?;
+        if is_new {
+            return Ok(Key::of(id));
+        }
+        self.out.rewind(open.start);
+        self.write_reference(id)
+    }
+
+    /// The id of the cell that is written from `start`, and whether it is the first with it.
+    #[inline(always)]
+    fn number(
+        &mut self,
+        halves: (Key, Key),
+        visit: usize,
+        start: u64,
+    ) -> Result<(Id, bool), OutOfMemory> {
+        let (new, later_half) = (self.next_id()?, halves.0.id().max(halves.1.id()));
         let id = match self.distinct.get(later_half) {
             None => new,
             Some(next) if next.halves == halves => later_half as Id + 1,
-            Some(_) => *self.cells.entry(halves).or_insert(new),
+            Some(_) => self.id_or(new, FxBuildHasher.hash_one(halves), |other| other == halves)?,
         };
-        self.visited.ids[open.visit] = id;
-        if id != new {
-            self.out.rewind(open.start);
-            return self.write_reference(id);
+        self.visited.ids[visit] = id;
+        if id == new {
+            self.heap.push_scratch(&mut self.distinct, Distinct { halves, start })?;
         }
-        self.heap.push_scratch(&mut self.distinct, Distinct { halves, start: open.start })?;
-        Ok(Key::of(id))
+        Ok((id, id == new))
+    }
+
+    /// The id of the noun with `hash` whose halves `matches` accepts. If there is none, it will be `new`.
+    #[inline(always)]
+    fn id_or(
+        &mut self,
+        new: Id,
+        hash: u64,
+        matches: impl Fn((Key, Key)) -> bool,
+    ) -> Result<Id, OutOfMemory> {
+        if self.ids.is_full() {
+            let remaining = self.heap.budget().remaining();
+            self.ids.grow(|bytes| if bytes <= remaining { Ok(()) } else { Err(OutOfMemory) })?;
+        }
+        let is_same = |id| matches(self.distinct[id as usize - 1].halves);
+        let place = self.ids.find(scattered(hash), is_same);
+        if place.number != 0 {
+            return Ok(place.number);
+        }
+        self.ids.set(place, new);
+        Ok(new)
     }
 
     #[inline(always)]
     fn next_id(&self) -> Result<Id, OutOfMemory> {
-        Id::try_from(self.distinct.len() + 1).map_err(|_| OutOfMemory)
+        let id = self.distinct.len() + 1;
+        if id < Id::MAX as usize { Ok(id as Id) } else { Err(OutOfMemory) }
     }
 }
 
 /// The id of each reference met so far, or 0. Neighbours in the heap are neighbours here too.
 #[derive(Default)]
 struct Visited {
+    /// Where each page starts in `ids`.
     pages: FxHashMap<u64, usize>,
-    last_page: Option<(u64, usize)>,
+    /// Some of those, by their low bits. No noun is in page 0.
+    recent: [(u64, usize); 16],
     ids: Vec<Id>,
 }
 
@@ -213,96 +289,21 @@ impl Visited {
     fn place(&mut self, noun: Noun) -> usize {
         // Nothing in the heap is smaller than a cell, so no two references share an index.
         let index = noun.offset() / CELL_BYTES;
-        let start = match self.last_page {
-            Some((page, start)) if page == index / Visited::PAGE => start,
-            _ => self.turn_to(index / Visited::PAGE),
+        let page = index / Visited::PAGE;
+        let start = match self.recent[page as usize % self.recent.len()] {
+            (recent, start) if recent == page => start,
+            _ => self.turn_to(page),
         };
         start + (index % Visited::PAGE) as usize
     }
 
+    #[inline(never)]
     fn turn_to(&mut self, page: u64) -> usize {
         let start = *self.pages.entry(page).or_insert(self.ids.len());
         if start == self.ids.len() {
             self.ids.extend([0; Visited::PAGE as usize]);
         }
-        self.last_page = Some((page, start));
+        self.recent[page as usize % self.recent.len()] = (page, start);
         start
-    }
-}
-
-/// The bits that say what a number stands for, and how many they are.
-type Tag = (u64, u32);
-
-const ATOM: Tag = (0b0, 1);
-const REFERENCE: Tag = (0b11, 2);
-
-fn bit_len(value: u64) -> u32 {
-    u64::BITS - value.leading_zeros()
-}
-
-struct BitWriter<'heap> {
-    heap: &'heap Heap,
-    words: Vec<u64>,
-    partial: u64,
-    filled: u32,
-}
-
-impl BitWriter<'_> {
-    fn len(&self) -> u64 {
-        self.words.len() as u64 * 64 + u64::from(self.filled)
-    }
-
-    /// Appends `value`, which fits in `len` bits.
-    #[inline(always)]
-    fn write(&mut self, value: u64, len: u32) -> Result<(), OutOfMemory> {
-        self.partial |= value << self.filled;
-        if self.filled + len >= 64 {
-            self.heap.push_scratch(&mut self.words, self.partial)?;
-            self.partial = value.unbounded_shr(64 - self.filled);
-        }
-        self.filled = (self.filled + len) % 64;
-        Ok(())
-    }
-
-    /// Appends a tag and the prefix that `+mat` gives a number of `len` bits.
-    #[inline(always)]
-    fn write_length(&mut self, (tag, tag_len): Tag, len: u64) -> Result<(), OutOfMemory> {
-        let zeros = bit_len(len);
-        let top = zeros.saturating_sub(1);
-        let (marker, low) = (tag_len + zeros, len & !(1 << top));
-        if marker + top < 64 {
-            return self.write(tag | (low << 1 | 1) << marker, marker + 1 + top);
-        }
-        self.write(tag | 1 << marker, marker + 1)?;
-        self.write(low, top)
-    }
-
-    #[inline(always)]
-    fn write_number(&mut self, tag: Tag, value: u64) -> Result<(), OutOfMemory> {
-        self.write_length(tag, bit_len(value).into())?;
-        self.write(value, bit_len(value))
-    }
-
-    /// Appends the indirect atom with these `words`.
-    fn write_words(&mut self, words: &[u64]) -> Result<(), OutOfMemory> {
-        let (&top, rest) = words.split_last().expect("an indirect atom has words");
-        self.write_length(ATOM, rest.len() as u64 * 64 + u64::from(bit_len(top)))?;
-        rest.iter().try_for_each(|&word| self.write(word, 64))?;
-        self.write(top, bit_len(top))
-    }
-
-    /// Takes back all but the first `len` bits.
-    fn rewind(&mut self, len: u64) {
-        let whole = (len / 64) as usize;
-        self.filled = (len % 64) as u32;
-        self.partial = self.words.get(whole).unwrap_or(&self.partial) & ((1 << self.filled) - 1);
-        self.words.truncate(whole);
-    }
-
-    fn finish(mut self) -> Result<Vec<u64>, OutOfMemory> {
-        if self.filled > 0 {
-            self.heap.push_scratch(&mut self.words, self.partial)?;
-        }
-        Ok(self.words)
     }
 }

@@ -12,6 +12,7 @@
 //!           ..offset 11    an indirect atom: [meta, length in words, words...]
 //!
 //! meta      note:32 mug:31 0     either may be 0, for "none yet"
+//!           key:32  mug:31 0     on the stack, a treap's node may have its key's mug for a note
 //!           a reference          a link to an equal noun at a lower offset
 //! ```
 //!

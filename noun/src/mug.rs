@@ -10,7 +10,10 @@ const ATOM_SEED: u32 = 0xcafe_babe;
 const CELL_SEED: u32 = 0xdead_beef;
 
 /// Below this depth the walk is a plain recursion, which is faster than a work list.
-const RECURSION_LIMIT: u32 = 128;
+const RECURSION_LIMIT: u32 = 127;
+
+/// At every so many levels, a noun is taken for a list, and its tails are followed in a loop.
+const STEPS_BEFORE_LIST: u32 = 16;
 
 #[inline(always)]
 fn scramble(block: u32) -> u32 {
@@ -41,37 +44,55 @@ pub fn murmur3(seed: u32, bytes: &[u8]) -> u32 {
 /// [`murmur3`] of the significant bytes of `word`.
 #[inline(always)]
 fn murmur3_word(seed: u32, word: u64) -> u32 {
+    murmur3_last_word(seed, 0, word)
+}
+
+/// The same, where `seed` has absorbed `earlier` bytes already.
+#[inline(always)]
+fn murmur3_last_word(seed: u32, earlier: u32, word: u64) -> u32 {
     let len = (71 - word.leading_zeros()) / 8;
     let (low, high) = (word as u32, (word >> 32) as u32);
     if len == 8 {
-        return finish(absorb(absorb(seed, low), high), 0, len);
+        return finish(absorb(absorb(seed, low), high), 0, earlier.wrapping_add(len));
     }
     let state = select_unpredictable(len < 4, seed, absorb(seed, low));
-    finish(state, select_unpredictable(len < 4, low, high), len)
+    finish(state, select_unpredictable(len < 4, low, high), earlier.wrapping_add(len))
+}
+
+#[inline(always)]
+fn to_31_bits(hash: u32) -> u32 {
+    (hash >> 31) ^ (hash & 0x7fff_ffff)
 }
 
 /// Folds a hash to 31 bits, trying the next seed while that gives zero.
 #[inline(always)]
 fn fold(seed: u32, last_resort: u32, hash: impl Fn(u32) -> u32) -> u32 {
-    let attempt = |seed: u32| {
-        let hash = hash(seed);
-        (hash >> 31) ^ (hash & 0x7fff_ffff)
-    };
-    match attempt(seed) {
-        0 => retry(seed, last_resort, &attempt),
-        mug => mug,
-    }
+    (seed..seed + 8).map(|seed| to_31_bits(hash(seed))).find(|&mug| mug != 0).unwrap_or(last_resort)
 }
 
-#[cold]
-#[inline(never)]
-fn retry(seed: u32, last_resort: u32, attempt: &dyn Fn(u32) -> u32) -> u32 {
-    (seed + 1..seed + 8).map(attempt).find(|&mug| mug != 0).unwrap_or(last_resort)
+/// The mug that comes of `word`, given its `hash` under the first seed if it `is_usual`.
+#[inline(always)]
+fn usually(is_usual: bool, hash: u32, (seed, last_resort): (u32, u32), word: u64) -> u32 {
+    #[cold]
+    #[inline(never)]
+    fn in_general(seed: u32, last_resort: u32, word: u64) -> u32 {
+        fold(seed, last_resort, |seed| murmur3_word(seed, word))
+    }
+    match to_31_bits(hash) {
+        mug if is_usual && mug != 0 => mug,
+        _ => in_general(seed, last_resort, word),
+    }
 }
 
 #[inline(always)]
 fn mug_of_direct(value: u64) -> u32 {
-    fold(ATOM_SEED, 0x7fff, move |seed| murmur3_word(seed, value))
+    usually(true, murmur3_word(ATOM_SEED, value), (ATOM_SEED, 0x7fff), value)
+}
+
+/// The mug of an atom that is itself a mug, and so nearly always has four bytes.
+#[inline(always)]
+pub fn mug_of_mug(mug: u32) -> u32 {
+    usually(mug >> 24 != 0, finish(absorb(ATOM_SEED, mug), 0, 4), (ATOM_SEED, 0x7fff), mug.into())
 }
 
 /// The mug of the atom with these bytes, least significant first.
@@ -84,7 +105,8 @@ pub fn mug_of_bytes(bytes: &[u8]) -> u32 {
 #[inline(always)]
 pub fn mug_of_cell(head: u32, tail: u32) -> u32 {
     let both = u64::from(tail) << 32 | u64::from(head);
-    fold(CELL_SEED, 0xfffe, move |seed| murmur3_word(seed, both))
+    let hash = finish(absorb(absorb(CELL_SEED, head), tail), 0, 8);
+    usually(tail >> 24 != 0, hash, (CELL_SEED, 0xfffe), both)
 }
 
 /// The mug in a meta word that is not a link, or 0.
@@ -114,7 +136,9 @@ impl Heap {
 
     fn compute_mug(&self, noun: Noun, meta: u64, depth: u32) -> u32 {
         let mug = match self.cell(noun) {
-            Some(_) if depth == 0 => return self.compute_deep_mug(noun),
+            Some(_) if depth.is_multiple_of(STEPS_BEFORE_LIST) => {
+                return self.compute_long_mug(noun, depth);
+            }
             Some((head, tail)) => {
                 mug_of_cell(self.mug_within(head, depth - 1), self.mug_within(tail, depth - 1))
             }
@@ -126,7 +150,33 @@ impl Heap {
 
     #[inline(never)]
     fn mug_of_indirect(&self, atom: Noun) -> u32 {
-        mug_of_bytes(self.words(atom).expect("not a cell").bytes())
+        let (&top, rest) = self.indirect_words(atom).split_last().expect("it has words");
+        fold(ATOM_SEED, 0x7fff, |seed| {
+            let both = |state, &word: &u64| absorb(absorb(state, word as u32), (word >> 32) as u32);
+            murmur3_last_word(
+                rest.iter().fold(seed, both),
+                (rest.len() as u32).wrapping_mul(8),
+                top,
+            )
+        })
+    }
+
+    /// The items of a list do not wait for each other, so the processor mugs several at once.
+    #[inline(never)]
+    fn compute_long_mug(&self, mut list: Noun, depth: u32) -> u32 {
+        if depth == 0 {
+            return self.compute_deep_mug(list);
+        }
+        let mut cells = SmallVec::<[_; 32]>::new();
+        while let Some((head, tail)) = self.cell(list).filter(|_| self.meta(list) as u32 == 0) {
+            cells.push((list, self.mug_within(head, depth - 1)));
+            list = tail;
+        }
+        cells.iter().rfold(self.mug_within(list, depth - 1), |tail, &(cell, head)| {
+            let mug = mug_of_cell(head, tail);
+            self.set_meta(cell, self.meta(cell) | u64::from(mug) << 1);
+            mug
+        })
     }
 
     #[inline(never)]

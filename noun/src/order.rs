@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::{Heap, Noun, Words};
+use crate::{Heap, Noun, Words, mug_of_mug};
 
 /// A noun with its mug, by which `+gor` sorts it.
 #[derive(Clone, Copy)]
@@ -23,6 +23,19 @@ impl Key {
         Key { noun, mug: heap.mug(noun) }
     }
 
+    /// The key in a node of a set or a `MAP`.
+    #[inline(always)]
+    pub fn in_node<const MAP: bool>(heap: &Heap, node: Noun) -> Option<Key> {
+        let (mug, item) = (heap.key_mug::<MAP>(node)?, heap.head(node)?);
+        Some(Key { noun: if MAP { heap.head(item)? } else { item }, mug })
+    }
+
+    /// The noun's mug.
+    #[inline(always)]
+    pub fn mug(self) -> u32 {
+        self.mug
+    }
+
     /// The order of `+gor`, in which only equal nouns tie.
     #[inline(always)]
     pub fn gor(self, heap: &Heap, other: Key) -> Ordering {
@@ -34,8 +47,8 @@ impl Key {
 
     /// The rank of the same noun.
     #[inline(always)]
-    pub fn rank(self, heap: &Heap) -> Rank {
-        Rank(Key { mug: heap.mug(Noun::direct(self.mug.into())), ..self })
+    pub fn rank(self) -> Rank {
+        Rank(Key { mug: mug_of_mug(self.mug), ..self })
     }
 }
 
