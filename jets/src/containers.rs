@@ -3,8 +3,10 @@
 use fletch_noun::{Heap, Noun};
 use fletch_vm::{Family, JetResult, Refusal};
 
-use crate::operands::{fold, pair, uncons, unit};
-use crate::treap::{Maps, Order, Sets, Treaps, Turn};
+use crate::limits::Scratch;
+use crate::operands::{fold, gather, pair, uncons, unit};
+use crate::treap::bulk::put_all;
+use crate::treap::{Maps, Order, Sets, Treaps, Turn, search};
 use fletch_noun::order::Key;
 
 pub const SET: bool = false;
@@ -14,12 +16,12 @@ pub static SETS: Family = family!("sets",
     "k.138/one/two/in" {
         "apt" [12, 13, 30] Pure => apt::<SET>,
         "bif" [6, 30] Pure => |heap, args| bif(Sets::new(heap), args),
-        "del" [6, 30] Pure => |heap, args| del(Sets::new(heap), args),
+        "del" [6, 30] Pure => |heap, [key, tree]: [Noun; 2]| search::delete::<SET>(heap, tree, key),
         "dif" [6, 30] Pure => dif::<SET>,
-        "gas" [6, 30] Pure => |heap, args| gas(Sets::new(heap), args),
-        "has" [6, 30] Pure => |heap, args| has(Sets::new(heap), args),
+        "gas" [6, 30] Pure => gas_by_mug::<SET>,
+        "has" [6, 30] Pure => has_by_mug::<SET>,
         "int" [6, 30] Pure => int::<SET>,
-        "put" [6, 30] Pure => |heap, [item, set]: [Noun; 2]| Sets::new(heap).put(set, item),
+        "put" [6, 30] Pure => |heap, [item, set]: [Noun; 2]| search::put::<SET>(heap, set, item),
         "tap" [6, 30] Pure => tap,
         "uni" [6, 30] Pure => uni::<SET>,
         "wyt" [14] Pure => wyt,
@@ -30,14 +32,14 @@ pub static MAPS: Family = family!("maps",
     "k.138/one/two/by" {
         "apt" [12, 13, 30] Pure => apt::<MAP>,
         "bif" [6, 30] Pure => |heap, args| bif(Maps::new(heap), args),
-        "del" [6, 30] Pure => |heap, args| del(Maps::new(heap), args),
+        "del" [6, 30] Pure => |heap, [key, tree]: [Noun; 2]| search::delete::<MAP>(heap, tree, key),
         "dif" [6, 30] Pure => dif::<MAP>,
-        "gas" [6, 30] Pure => |heap, args| gas(Maps::new(heap), args),
-        "get" [6, 30] Pure => |heap, args| get(Maps::new(heap), args),
-        "has" [6, 30] Pure => |heap, args| has(Maps::new(heap), args),
+        "gas" [6, 30] Pure => gas_by_mug::<MAP>,
+        "get" [6, 30] Pure => get_by_mug,
+        "has" [6, 30] Pure => has_by_mug::<MAP>,
         "int" [6, 30] Pure => int::<MAP>,
         "key" [6, 30] Pure => key,
-        "put" [12, 13, 30] Pure => |heap, args| put(Maps::new(heap), args),
+        "put" [12, 13, 30] Pure => put_by_mug,
         "tap" [6, 30] Pure => tap,
         "uni" [6, 30] Pure => uni::<MAP>,
         "wyt" [14] Pure => wyt,
@@ -120,6 +122,26 @@ pub fn put(mut walk: Treaps<MAP, impl Order>, [key, value, map]: [Noun; 3]) -> J
 }
 
 fn key(heap: &Heap, [set, map]: [Noun; 2]) -> JetResult {
-    let mut add_key = |set, item| Sets::new(heap).put(set, pair(heap, item)?.0);
-    Maps::new(heap).fold(map, Turn::First, set, &mut add_key)
+    let mut keys = Scratch::new();
+    let mut add_key = |(), item| Ok(keys.push(heap, pair(heap, item)?.0)?);
+    Maps::new(heap).fold(map, Turn::First, (), &mut add_key)?;
+    put_all::<SET>(heap, set, &keys)
+}
+
+fn gas_by_mug<const KIND: bool>(heap: &Heap, [list, tree]: [Noun; 2]) -> JetResult {
+    let mut items = Scratch::new();
+    gather(heap, list, &mut items)?;
+    put_all::<KIND>(heap, tree, &items)
+}
+
+fn has_by_mug<const KIND: bool>(heap: &Heap, [key, tree]: [Noun; 2]) -> JetResult {
+    Ok(Noun::flag(search::get::<KIND>(heap, tree, key)?.is_some()))
+}
+
+fn get_by_mug(heap: &Heap, [key, map]: [Noun; 2]) -> JetResult {
+    unit(heap, search::get::<MAP>(heap, map, key)?.and_then(|item| heap.tail(item)))
+}
+
+fn put_by_mug(heap: &Heap, [key, value, map]: [Noun; 3]) -> JetResult {
+    search::put::<MAP>(heap, map, heap.cons(key, value)?)
 }

@@ -1,19 +1,19 @@
 //! Turning a `z-map` or a `z-set` into an `h-map` or an `h-set`.
 //!
-//! The Hoon puts one item after another. A treap's shape depends only on its keys, so these sort
-//! the items and build each node once: a node's whole balance is converted in this way.
+//! These sort the items and build each node once: a node's whole balance is converted in this way.
 
 use std::cmp::Ordering::Equal;
 use std::collections::HashMap;
 
 use fletch_noun::{Heap, Noun};
 use fletch_vm::JetResult;
-use fletch_vm::Refusal::{self, Decline};
+use fletch_vm::Refusal::Decline;
 
-use super::orders::{ByDigest, Hashed};
+use super::orders::ByDigest;
 use crate::containers::MAP;
 use crate::limits::Scratch;
 use crate::operands::pair;
+use crate::treap::bulk::build;
 use crate::treap::{Order, Sets, Turn};
 
 /// The `h-map` or `h-set` of what `change` makes of the items of `tree`, whose keys must differ.
@@ -33,31 +33,7 @@ pub fn reorder<const KIND: bool>(
     if items.windows(2).any(|pair| gor(pair[0].0, pair[1].0) == Equal) {
         return Err(Decline);
     }
-    build::<KIND>(heap, &items)
-}
-
-/// The treap of sorted items.
-fn build<const KIND: bool>(heap: &Heap, items: &[(Hashed, Noun)]) -> JetResult {
-    // The nodes that still lack a right child, from the root down, each with its left one.
-    let mut spine = Scratch::<(Hashed, Noun, Noun)>::new();
-    let close = |spine: &mut Scratch<(Hashed, Noun, Noun)>, under: Option<Hashed>| {
-        let mut tree = ByDigest::<KIND>::EMPTY;
-        while let Some(&(key, item, left)) = spine.last() {
-            if let Some(under) = under
-                && ByDigest::<KIND>::mor(heap, key, under)?.is_lt()
-            {
-                break;
-            }
-            tree = heap.tuple(&[item, left, tree])?;
-            spine.pop();
-        }
-        Ok::<_, Refusal>(tree)
-    };
-    for &(key, item) in items {
-        let left = close(&mut spine, Some(key))?;
-        spine.push(heap, (key, item, left))?;
-    }
-    close(&mut spine, None)
+    build(heap, ByDigest::<KIND>, items.iter().copied())
 }
 
 /// The `h-map` for a `z-map` whose values are maps or sets. Values that are shared stay so.

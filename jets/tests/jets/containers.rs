@@ -132,3 +132,120 @@ fn orders_take_linear_time_on_deep_nouns() {
         assert_eq!([bench.call(name, &[a, b]), bench.call(name, &[b, a])], [Noun::YES, Noun::NO]);
     }
 }
+
+/// The arms of `+in` and `+by`, a step at a time, for trees that no model of their keys describes.
+impl Door<'_> {
+    fn key_of(&self, item: Noun) -> Noun {
+        if self.name == "by" { self.bench.heap.head(item).unwrap() } else { item }
+    }
+
+    fn holds(&self, order: &str, a: Noun, b: Noun) -> bool {
+        self.bench.call(order, &[self.key_of(a), self.key_of(b)]) == Noun::YES
+    }
+
+    /// The field of `node` in which `item` belongs: 0, if it has the same key.
+    fn side(&self, item: Noun, [here, ..]: [Noun; 3]) -> usize {
+        let is_same = self.bench.heap.equal(self.key_of(item), self.key_of(here));
+        if is_same { 0 } else { 2 - usize::from(self.holds("gor", item, here)) }
+    }
+
+    fn with(&self, mut node: [Noun; 3], field: usize, value: Noun) -> Noun {
+        node[field] = value;
+        self.bench.heap.tuple(&node).unwrap()
+    }
+
+    fn put(&self, tree: Noun, item: Noun) -> Noun {
+        let Some(node) = self.bench.heap.fields(tree) else {
+            return self.with([Noun::ZERO; 3], 0, item);
+        };
+        let side @ 1.. = self.side(item, node) else { return self.with(node, 0, item) };
+        let tree = self.put(node[side], item);
+        let child: [Noun; 3] = self.bench.heap.fields(tree).unwrap();
+        match self.holds("mor", node[0], child[0]) {
+            true => self.with(node, side, tree),
+            false => self.with(child, 3 - side, self.with(node, side, child[3 - side])),
+        }
+    }
+
+    /// `+uni`, or else `+int`.
+    fn combine(&self, is_union: bool, trees: [Noun; 2]) -> Noun {
+        let nodes = trees.map(|tree| self.bench.heap.fields::<3>(tree));
+        let [Some(a), Some(b)] = nodes else {
+            return if is_union { trees[usize::from(nodes[0].is_none())] } else { Noun::ZERO };
+        };
+        if self.side(b[0], a) == 0 {
+            let [left, right] = [1, 2].map(|side| self.combine(is_union, [a[side], b[side]]));
+            return self.with([b[0], left, right], 0, b[0]);
+        }
+        let is_first = self.holds("mor", a[0], b[0]);
+        let (high, low) = if is_first { (a, b) } else { (b, a) };
+        let step =
+            |high, low| self.combine(is_union, if is_first { [high, low] } else { [low, high] });
+        let side = self.side(low[0], high);
+        let near = step(high[side], self.with(low, 3 - side, Noun::ZERO));
+        if is_union {
+            return step(self.with(high, side, near), low[3 - side]);
+        }
+        self.combine(true, [near, step(self.with(high, 0, high[0]), low[3 - side])])
+    }
+}
+
+/// Two atoms whose mugs have the same `hash`. Unless that is the identity, the mugs differ.
+fn tie(bench: &Bench, hash: impl Fn(u32) -> u32) -> [Noun; 2] {
+    let mut seen = BTreeMap::new();
+    let mut pairs = (1..).map(|n: usize| small(n * 0x1_0000_0003)).filter_map(|atom| {
+        let mug = bench.heap.mug(atom);
+        let (other, its_mug) = seen.insert(hash(mug), (atom, mug))?;
+        (its_mug != mug || hash(mug) == mug).then_some([other, atom])
+    });
+    pairs.next().unwrap()
+}
+
+#[test]
+fn treaps_take_the_hoons_steps_among_ties_and_disorder() {
+    let bench = Bench::new(0);
+    let mut rng = fastrand::Rng::with_seed(9);
+    let ties = [tie(&bench, |mug| mug), tie(&bench, |mug| bench.heap.mug(small(mug as usize)))];
+    // Every item is a cell, so a tree can be walked both as a set and as a map.
+    let mut trees = vec![Noun::ZERO];
+    for round in 0..4000 {
+        let door = Door { bench: &bench, name: ["in", "by"][round / 500 % 2] };
+        let mut item = || {
+            let key = ties.as_flattened().get(rng.usize(..20)).copied();
+            bench.cell(key.unwrap_or_else(|| door.key(rng.usize(..30))), small(rng.usize(..2)))
+        };
+        let items: Vec<Noun> = (0..round % 20 + 1).map(|_| item()).collect();
+        let [a, b] = [(); 2].map(|()| trees[rng.usize(..trees.len())]);
+        let (key, value) = bench.heap.cell(items[0]).unwrap();
+        let put_args: &[Noun] = if door.name == "by" { &[key, value, a] } else { &[items[0], a] };
+        door.check("put", put_args, door.put(a, items[0]));
+        let gassed = items.iter().fold(a, |tree, &item| door.put(tree, item));
+        door.check("gas", &[bench.list(items.clone()), a], gassed);
+        door.check("uni", &[b, a], door.combine(true, [a, b]));
+        door.check("int", &[b, a], door.combine(false, [a, b]));
+        let damaged = bench.heap.fields(gassed).map(|node| door.with(node, 0, items[0]));
+        trees.truncate(20);
+        trees.insert(0, [Noun::ZERO, gassed, gassed, damaged.unwrap()][rng.usize(..4)]);
+    }
+}
+
+#[test]
+fn a_node_that_knows_its_key_has_no_note() {
+    let bench = Bench::new(0);
+    let map = bench.call("by/put", &[small(1), small(2), Noun::ZERO]);
+    let check = || bench.check("by/get", &[small(1), map], bench.unit(Some(small(2))));
+    check();
+    assert_eq!(bench.heap.note(map), 0);
+    bench.heap.set_note(map, 7);
+    check();
+    assert_eq!(bench.heap.note(map), 7);
+}
+
+#[test]
+fn a_set_that_is_made_at_once_has_no_spare_nodes() {
+    let bench = Bench::new(0);
+    let (list, node_bytes) = (bench.list((0..1000).map(small)), 48);
+    let before = bench.heap.stack_bytes();
+    bench.call("in/gas", &[list, Noun::ZERO]);
+    assert_eq!(bench.heap.stack_bytes() - before, 1000 * node_bytes);
+}

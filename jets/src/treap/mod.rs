@@ -4,7 +4,12 @@
 //! Each operation takes the same steps as its Hoon, so the two agree even on a tree that is out of
 //! order. A subtree that comes out unchanged is reused.
 
+pub mod bulk;
+mod merge;
+pub mod search;
+
 use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::hint::select_unpredictable;
 
 use fletch_noun::{Heap, Noun};
 use fletch_vm::Refusal::{self, Decline};
@@ -26,6 +31,11 @@ pub trait Order {
     type Rank: Copy;
 
     fn key(&mut self, heap: &Heap, noun: Noun) -> Result<Self::Key, Refusal>;
+    /// The key in a node of a set or a `MAP`.
+    #[inline(always)]
+    fn key_in<const MAP: bool>(&mut self, heap: &Heap, node: Node) -> Result<Self::Key, Refusal> {
+        self.key(heap, if MAP { pair(heap, node.item)?.0 } else { node.item })
+    }
     fn rank(&mut self, heap: &Heap, key: Self::Key) -> Result<Self::Rank, Refusal>;
     /// The order from left to right, in which only equal nouns tie.
     fn gor(heap: &Heap, a: Self::Key, b: Self::Key) -> Result<Ordering, Refusal>;
@@ -47,8 +57,13 @@ impl Order for ByMug {
     }
 
     #[inline(always)]
-    fn rank(&mut self, heap: &Heap, key: Key) -> Result<Rank, Refusal> {
-        Ok(key.rank(heap))
+    fn key_in<const MAP: bool>(&mut self, heap: &Heap, node: Node) -> Result<Key, Refusal> {
+        Key::in_node::<MAP>(heap, node.whole).ok_or(Decline)
+    }
+
+    #[inline(always)]
+    fn rank(&mut self, _: &Heap, key: Key) -> Result<Rank, Refusal> {
+        Ok(key.rank())
     }
 
     #[inline(always)]
@@ -87,14 +102,18 @@ impl Node {
     /// The child on the side where keys in that `order` to this one belong.
     #[inline(always)]
     pub fn toward(self, order: Ordering) -> Noun {
-        if order == Less { self.left } else { self.right }
+        select_unpredictable(order == Less, self.left, self.right)
     }
 
     /// The tree with another child [`toward`](Node::toward) that side.
     #[inline(always)]
     pub fn with_child(self, heap: &Heap, order: Ordering, child: Noun) -> JetResult {
-        let (left, right) = if order == Less { (child, self.right) } else { (self.left, child) };
-        self.with_children(heap, left, right)
+        if child == self.toward(order) {
+            return Ok(self.whole);
+        }
+        let left = select_unpredictable(order == Less, child, self.left);
+        let right = select_unpredictable(order == Less, self.right, child);
+        Ok(heap.with_children(self.whole, left, right)?)
     }
 
     #[inline(always)]
@@ -102,7 +121,7 @@ impl Node {
         if (left, right) == (self.left, self.right) {
             return Ok(self.whole);
         }
-        Ok(heap.cons(self.item, heap.cons(left, right)?)?)
+        Ok(heap.with_children(self.whole, left, right)?)
     }
 
     /// The tree with another item at its root.
@@ -146,13 +165,6 @@ impl<'heap, const MAP: bool, O: Order> Treaps<'heap, MAP, O> {
         if tree == O::EMPTY { Ok(None) } else { Node::read(self.heap, tree).map(Some) }
     }
 
-    /// Parts a tree whose root lies to that `side` of some key: into what is surely on that side,
-    /// and the one child that may not be.
-    #[inline(always)]
-    fn part(&self, node: Node, side: Ordering) -> Result<(Noun, Noun), Refusal> {
-        Ok((node.with_child(self.heap, side.reverse(), O::EMPTY)?, node.toward(side.reverse())))
-    }
-
     /// Takes a recursive step. Sharing can make a walk far longer than its trees are large.
     #[inline(always)]
     fn deeper<T>(
@@ -182,8 +194,13 @@ impl<'heap, const MAP: bool, O: Order> Treaps<'heap, MAP, O> {
     }
 
     #[inline(always)]
+    fn key_in(&mut self, node: Node) -> Result<O::Key, Refusal> {
+        self.order.key_in::<MAP>(self.heap, node)
+    }
+
+    #[inline(always)]
     fn rank(&mut self, node: Node) -> Result<O::Rank, Refusal> {
-        let key = self.key(node.item)?;
+        let key = self.key_in(node)?;
         self.order.rank(self.heap, key)
     }
 
@@ -201,7 +218,7 @@ impl<'heap, const MAP: bool, O: Order> Treaps<'heap, MAP, O> {
     /// Where `key` belongs in relation to `node`.
     #[inline(always)]
     pub fn locate(&mut self, key: O::Key, node: Node) -> Result<Ordering, Refusal> {
-        O::gor(self.heap, key, self.key(node.item)?)
+        O::gor(self.heap, key, self.key_in(node)?)
     }
 
     /// The item with that key.
@@ -234,7 +251,7 @@ impl<'heap, const MAP: bool, O: Order> Treaps<'heap, MAP, O> {
         let Some(node) = self.root(tree)? else {
             return Ok(heap.tuple(&[item, O::EMPTY, O::EMPTY])?);
         };
-        let here = self.key(node.item)?;
+        let here = self.key_in(node)?;
         let side = match O::gor(heap, key, here)? {
             Equal if MAP && !heap.equal(item, node.item) => return node.with_item(heap, item),
             Equal => return Ok(tree),
@@ -295,81 +312,11 @@ impl<'heap, const MAP: bool, O: Order> Treaps<'heap, MAP, O> {
     /// `a` without the keys of `b`.
     pub fn difference(&mut self, a: Noun, b: Noun) -> JetResult {
         let Some(b) = self.root(b)? else { return Ok(a) };
-        let key = self.key(b.item)?;
+        let key = self.key_in(b)?;
         let (before, after) = self.split(a, key)?;
         let left = self.deeper(|walk| walk.difference(before, b.left))?;
         let right = self.deeper(|walk| walk.difference(after, b.right))?;
         self.join(left, right)
-    }
-
-    /// How the roots of two trees stand to each other.
-    #[inline(always)]
-    fn meet(&mut self, a: Node, b: Node) -> Result<Meeting, Refusal> {
-        let (heap, a, b) = (self.heap, self.key(a.item)?, self.key(b.item)?);
-        let side = O::gor(heap, b, a)?;
-        if side == Equal {
-            return Ok(Meeting::Same);
-        }
-        Ok(match O::mor(heap, self.order.rank(heap, a)?, self.order.rank(heap, b)?)? {
-            Greater => Meeting::SecondAbove(side.reverse()),
-            _ => Meeting::FirstAbove(side),
-        })
-    }
-
-    /// The items of either tree. Where both have a key, the item is that of `b`.
-    pub fn union(&mut self, a: Noun, b: Noun) -> JetResult {
-        let heap = self.heap;
-        // Only `+in` has this test, and only where it starts.
-        if !MAP && heap.equal(a, b) { Ok(a) } else { self.merge(a, b) }
-    }
-
-    fn merge(&mut self, a: Noun, b: Noun) -> JetResult {
-        if b == O::EMPTY || (a == O::EMPTY && b.is_cell()) {
-            return Ok(if b == O::EMPTY { a } else { b });
-        }
-        let heap = self.heap;
-        let (a, b) = (Node::read(heap, a)?, Node::read(heap, b)?);
-        self.deeper(|walk| match walk.meet(a, b)? {
-            Meeting::Same => {
-                b.with_children(heap, walk.merge(a.left, b.left)?, walk.merge(a.right, b.right)?)
-            }
-            Meeting::FirstAbove(side) => {
-                let (near, far) = walk.part(b, side)?;
-                let child = walk.merge(a.toward(side), near)?;
-                walk.merge(a.with_child(heap, side, child)?, far)
-            }
-            Meeting::SecondAbove(side) => {
-                let (near, far) = walk.part(a, side)?;
-                let child = walk.merge(near, b.toward(side))?;
-                walk.merge(far, b.with_child(heap, side, child)?)
-            }
-        })
-    }
-
-    /// The items of `b` whose keys are also in `a`.
-    pub fn intersection(&mut self, a: Noun, b: Noun) -> JetResult {
-        if a == O::EMPTY || b == O::EMPTY {
-            return Ok(O::EMPTY);
-        }
-        let heap = self.heap;
-        let (a, b) = (Node::read(heap, a)?, Node::read(heap, b)?);
-        self.deeper(|walk| {
-            let (first, second) = match walk.meet(a, b)? {
-                Meeting::Same => {
-                    let left = walk.intersection(a.left, b.left)?;
-                    return b.with_children(heap, left, walk.intersection(a.right, b.right)?);
-                }
-                Meeting::FirstAbove(side) => {
-                    let (near, far) = walk.part(b, side)?;
-                    (walk.intersection(a.toward(side), near)?, walk.intersection(a.whole, far)?)
-                }
-                Meeting::SecondAbove(side) => {
-                    let (near, far) = walk.part(a, side)?;
-                    (walk.intersection(near, b.toward(side))?, walk.intersection(far, b.whole)?)
-                }
-            };
-            walk.union(first, second)
-        })
     }
 
     /// Whether `tree` is well formed, with every key between the bounds.
@@ -381,7 +328,7 @@ impl<'heap, const MAP: bool, O: Order> Treaps<'heap, MAP, O> {
     ) -> Result<bool, Refusal> {
         let heap = self.heap;
         let Some(node) = self.root(tree)? else { return Ok(true) };
-        let key = self.key(node.item)?;
+        let key = self.key_in(node)?;
         for (bound, side) in [(below, Less), (above, Greater)] {
             if let Some(bound) = bound
                 && O::gor(heap, key, bound)? != side
@@ -411,6 +358,7 @@ impl<'heap, const MAP: bool, O: Order> Treaps<'heap, MAP, O> {
         step: &mut impl FnMut(T, Noun) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         while let Some(node) = self.root(tree)? {
+            self.heap.prefetch_node(node.right);
             if root == Turn::First {
                 state = step(state, node.item)?;
             }
@@ -432,11 +380,4 @@ impl<'heap, const MAP: bool, O: Order> Treaps<'heap, MAP, O> {
 pub enum Turn {
     First,
     Between,
-}
-
-/// Which of two roots ranks higher, and the side of it on which the other's key belongs.
-enum Meeting {
-    Same,
-    FirstAbove(Ordering),
-    SecondAbove(Ordering),
 }
