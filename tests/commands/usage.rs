@@ -48,6 +48,9 @@ fn what_a_newcomer_tries_works_or_gets_a_tip() {
     dir.fletch(&["run", DECREMENT, "2"]).is_misuse("follows --arg");
     dir.write("A.HOON", "|=(a=@ +(a))\n");
     dir.fletch(&["run", "A.HOON"]).says("a gate, which --arg would call");
+    dir.write("formula.jam", jam("[4 0 1]"));
+    dir.fletch(&["run", "formula.jam"]).fails("try `fletch nock SUBJECT @formula.jam`");
+    dir.fletch(&["nock", "1", "@formula.jam", "-o", "-"]).fails("standard output is /dev/stdout");
     dir.fletch(&["hoonc", "A.HOON"]).fails("hoon is not a directory; name the tree");
     for flag in ["-o", "--out", "--output"] {
         dir.fletch(&["build", "--arbitrary", "A.HOON", flag, "a.jam"]).ends(0, &[]);

@@ -43,7 +43,13 @@ impl Job {
         let noun = program.load_code(heap)?;
         Ok(match program.is_formula(heap, noun) {
             true => Job::Formula { subject: arg.unwrap_or(Noun::ZERO), formula: noun },
-            false => Job::Trap(noun, arg),
+            false if heap.head(noun).is_some_and(Noun::is_cell) => Job::Trap(noun, arg),
+            false => {
+                let file = program.path().display();
+                return Err(Stop::Message(format!(
+                    "{file}: not a trap; if it is a formula, try `fletch nock SUBJECT @{file}`"
+                )));
+            }
         })
     }
 

@@ -58,6 +58,7 @@ pub fn check_file(file: &Path, wrong: &[&str], contents: &str) -> Result<(), Sto
     let is_named = |name: &&&str| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(name));
     let why = match wrong.iter().find(is_named) {
         Some(wrong) => format!("that is the name of a .{wrong} file"),
+        None if file == Path::new("-") => "standard output is /dev/stdout".into(),
         None if Store::owns(file) => "it is part of a data directory".into(),
         None => return Ok(files::check_writable(file)?),
     };
