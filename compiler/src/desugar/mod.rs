@@ -20,6 +20,7 @@ use crate::axis::{HEAD, TAIL};
 use crate::{IntoNoun, Result, Store};
 
 pub use open::open;
+pub(crate) use sail::tape_front;
 pub use skins::flay;
 pub use specs::{autoname, example, factory};
 pub use tiki::Tiki;

@@ -4,7 +4,7 @@ use fletch_noun::Noun;
 
 use super::cores::one_arm;
 use super::open::{SAVED_SUBJECT, in_saved_subject};
-use super::{BUC, axis_limb, reel, slot, turn};
+use super::{BUC, Items, axis_limb, reel, slot, turn};
 use crate::{Problem, Result, Store};
 
 const EMPTY: (&str, &str) = ("bust", "null");
@@ -21,9 +21,32 @@ pub(super) fn tape(store: &Store, pieces: Noun) -> Result {
         let copy_one = (("tsgl", slot(2), a), ("cnts", [BUC], [(["a"], ("tsgl", slot(3), a))]));
         Ok(store.noun(("tsls", operands, ("brhp", ("wtpt", ["a"], ("limb", "b"), copy_one)))))
     })?;
-    let link = (("ktts", "i", ("sand", "tD", 0)), ("ktts", "t", recur));
-    let any_tape = ("brhp", ("wtcl", ("bust", "flag"), EMPTY, link));
-    Ok(store.noun(("tsgr", SAVED_SUBJECT, ("brhp", ("ktls", any_tape, text)))))
+    Ok(store.noun(("tsgr", SAVED_SUBJECT, ("brhp", ("ktls", any_tape(store), text)))))
+}
+
+/// An example of the type that every tape is cast to.
+fn any_tape(store: &Store) -> Noun {
+    let link = (("ktts", "i", ("sand", "tD", 0)), ("ktts", "t", ("limb", BUC)));
+    store.noun(("brhp", ("wtcl", ("bust", "flag"), EMPTY, link)))
+}
+
+/// The bytes that the `body` of a cast to `example` starts with, and what follows them, if that
+/// cast is a tape's. Bytes always fit it, so they need no check that recurses once for each.
+pub(crate) fn tape_front(store: &Store, example: Noun, mut body: Noun) -> Option<(Items, Noun)> {
+    const SAND: Noun = Noun::term("sand");
+    const BYTE: Noun = Noun::term("tD");
+    let split = |hoon: Noun| {
+        let (first, rest) = store.cell(hoon)?;
+        let [SAND, BYTE, byte] = store.fields(first)? else { return None };
+        byte.is_atom().then_some((byte, rest))
+    };
+    split(body).filter(|_| example == any_tape(store))?;
+    let mut bytes = Items::new();
+    while let Some((byte, rest)) = split(body) {
+        bytes.push(byte);
+        body = rest;
+    }
+    Some((bytes, body))
 }
 
 /// `%xray`: an element, with its attributes and its children.

@@ -8,6 +8,7 @@ use super::structure::Access;
 use super::{Typed, Ut, crash};
 use crate::ast::Hoon;
 use crate::axis::ROOT;
+use crate::desugar::tape_front;
 use crate::ty::{NOUN, VOID};
 use crate::{Problem, Result};
 
@@ -72,7 +73,11 @@ impl Ut<'_> {
             }
             Hoon::Ktls(example, body) => {
                 let ty = self.play(subject, example).and_then(|ty| self.nice(goal, ty))?;
-                return Ok((ty, self.formula(subject, ty, body)?));
+                let Some((bytes, rest)) = tape_front(store, example, body) else {
+                    return Ok((ty, self.formula(subject, ty, body)?));
+                };
+                let prepend = |rest, &byte| store.autocons(store.quote(byte), rest);
+                return Ok((ty, bytes.iter().rfold(self.formula(subject, ty, rest)?, prepend)));
             }
             Hoon::Note(note, body) => {
                 let (ty, formula) = self.compile(subject, goal, body)?;

@@ -7,6 +7,7 @@ use super::{Ut, crash};
 use crate::Result;
 use crate::ast::Hoon;
 use crate::axis::ROOT;
+use crate::desugar::tape_front;
 use crate::ty::{NOUN, VOID};
 
 /// An actual type, and the formal one beside it.
@@ -70,6 +71,7 @@ impl Ut<'_> {
             Hoon::Ktls(example, body) => {
                 let types = self.play_both(subjects, example)?;
                 self.nice(goal, types.0)?;
+                let body = tape_front(store, example, body).map_or(body, |(_, rest)| rest);
                 return self.compare(subjects, types.0, body).map(|_| types);
             }
             Hoon::Note(note, body) => {
