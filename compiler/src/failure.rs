@@ -3,6 +3,10 @@
 use fletch_noun::Noun;
 use fletch_vm::Fault;
 
+use crate::parse::MAX_DEPTH;
+use crate::print::MOST_WINES;
+use crate::workspace::STACK_BYTES;
+
 /// The result of anything that the compiler does.
 pub type Result<T = Noun, E = Failure> = std::result::Result<T, E>;
 
@@ -28,10 +32,30 @@ pub enum Problem {
     Message(String),
     /// A noun is not the syntax, type or formula that it is used as.
     Malformed,
-    /// The nesting of the source, or the recursion that it causes, is past the limit.
-    TooDeep,
+    /// The nesting of the source, or the recursion that it causes, is past this limit.
+    TooDeep(Limit),
     /// Memory ran out, or the work was interrupted.
     Fault(Fault),
+}
+
+/// A bound on depth. It displays as the message for passing it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Limit {
+    /// That of the source's expressions.
+    #[error("expressions nest more than {MAX_DEPTH} levels deep")]
+    Nesting,
+    /// That of `&n` and `|n`.
+    #[error("the index after `&` or `|` may be at most {MAX_DEPTH}")]
+    Index,
+    /// That of the compiler's own recursion.
+    #[error("this nests too deeply for the compiler's stack of {} MiB", STACK_BYTES >> 20)]
+    Stack,
+    /// That of a type that is printed.
+    #[error("this type has more than {MOST_WINES} parts, which is too many to print")]
+    PrintedType,
+    /// No bound would do, since Hoon's compiler recurses for ever.
+    #[error("the test for this pattern never ends")]
+    Endless,
 }
 
 impl Failure {
@@ -57,6 +81,12 @@ impl From<Problem> for Failure {
     #[cold]
     fn from(problem: Problem) -> Failure {
         Failure(Box::new((problem, Vec::new())))
+    }
+}
+
+impl From<Limit> for Failure {
+    fn from(limit: Limit) -> Failure {
+        Problem::TooDeep(limit).into()
     }
 }
 

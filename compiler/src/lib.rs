@@ -30,6 +30,6 @@ pub mod ut;
 mod workspace;
 
 pub use arm_names::{ArmNames, Whereabouts};
-pub use failure::{Failure, Problem, Result};
+pub use failure::{Failure, Limit, Problem, Result};
 pub use store::{IntoNoun, Store};
 pub use workspace::Workspace;

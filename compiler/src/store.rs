@@ -7,7 +7,7 @@ use fletch_noun::layout::{CELL_BYTES, CODE_START};
 use fletch_noun::{Heap, Noun, OutOfMemory};
 use fletch_vm::{Fault, stack_pointer};
 
-use crate::{Problem, Result};
+use crate::{Limit, Problem, Result};
 
 /// Makes only interned nouns, so `==` on them is equality. Reading is the [`Heap`]'s.
 ///
@@ -64,7 +64,7 @@ impl Store {
         if self.exhausted.get() {
             Err(Fault::OutOfMemory.into())
         } else if stack_pointer() < self.stack_floor {
-            Err(Problem::TooDeep.into())
+            Err(Limit::Stack.into())
         } else {
             Ok(fletch_vm::check_interrupt(self.host.as_ref().unwrap_or(self))?)
         }

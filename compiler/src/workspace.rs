@@ -10,7 +10,7 @@ use fletch_vm::Vm;
 use crate::Store;
 
 /// The compiler recurses as deep as its input nests. Only what it touches of this is resident.
-const STACK_BYTES: usize = 256 << 20;
+pub(crate) const STACK_BYTES: usize = 256 << 20;
 
 /// What is left for the frames between one check and the next.
 const STACK_MARGIN: usize = 8 << 20;

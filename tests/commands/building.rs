@@ -282,7 +282,11 @@ fn a_definition_that_never_ends_is_refused() {
 #[test]
 fn nesting_past_the_limit_is_refused() {
     let depth = 3_000_000;
-    refused(format!("{}1{}\n", "+(".repeat(depth), ")".repeat(depth)), "too deeply");
+    let nested = format!("{}1{}\n", "+(".repeat(depth), ")".repeat(depth));
+    refused(&nested, "more than 50000 levels");
+    refused(&nested, "main.hoon:1:100001");
+    refused("&50001\n", "at most 50000");
+    refused(format!("`(list @)`~[{}1]\n", "1 ".repeat(1_000_000)), "stack of 256 MiB");
     refused(format!("/+  {}a\n1\n", "a-".repeat(13)), "at most 12 hyphens");
     let dir = tree(&[("main.hoon", "/+  a0\n1\n")]);
     (0..500)
@@ -297,6 +301,12 @@ fn a_list_of_20_000_items_compiles() {
     (0..20_000).for_each(|item| writeln!(text, "  'a{item}'").unwrap());
     let dir = tree(&[("main.hoon", &(text + "==\n"))]);
     dir.fletch(&["run", "hoon/main.hoon", "--memory", "128M"]).gives("20000");
+}
+
+#[test]
+fn a_tape_takes_no_stack_for_its_length() {
+    let text = format!("%.  1\n|*  n=@\n(lent \"{}{{<n>}}.\")\n", "x".repeat(1_000_000));
+    run(&tree(&[("main.hoon", &text)])).gives("1.000.002");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::types::{MOST_ITEMS, MOST_WRAPPERS, abridged, describe, shape, unwrap,
 use super::{Diagnostic, Span};
 use crate::ty::Type;
 use crate::ut::Ut;
-use crate::{Failure, Problem, Store};
+use crate::{Failure, Limit, Problem, Store};
 
 impl Diagnostic {
     /// Explains a failure whose nouns are in the store of `ut`.
@@ -22,9 +22,12 @@ impl Diagnostic {
             Problem::Crash(code) => coded(code, meaning(code)),
             Problem::Message(ref message) => plain(message),
             Problem::Malformed => plain("a noun is used as syntax or as a type, and is neither"),
-            Problem::TooDeep => plain("this nests too deeply to compile").with_note(
-                "an alias, a mold or a default value that is defined by itself never ends",
-            ),
+            Problem::TooDeep(limit @ Limit::Stack) => plain(limit.to_string())
+                .with_note(
+                    "an alias, a mold or a default value that is defined by itself never ends",
+                )
+                .with_note("each item of a list, or of a tape after a `{`, is a level"),
+            Problem::TooDeep(limit) => plain(limit.to_string()),
             Problem::Fault(ref fault) => plain(fault.to_string()),
         };
         // A recursion passes through the same few spots a great many times.

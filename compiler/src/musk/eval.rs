@@ -11,8 +11,8 @@ use crate::{Problem, Result};
 
 /// Room for over 100,000 nested calls. Past it the build fails, so it never decides a fold.
 const MOST_STACK: u64 = 32 << 20;
-const ENDLESS: &str = "a bunt or `^~` here recurses past the limit, so it likely never ends; \
-                       give the mold a default with `$~`";
+const ENDLESS: &str = "a bunt or `^~` here recurses past its stack of 32 MiB, so it likely never \
+                       ends; give the mold a default with `$~`";
 
 /// `$result`: `None` where the formula crashes.
 type Outcome = Result<Option<Partial>>;

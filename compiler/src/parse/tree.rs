@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Dialect;
 use super::lines::Position;
 use super::scanner::Scanner;
-use crate::{Failure, IntoNoun, Problem, Result, Store};
+use crate::{Failure, IntoNoun, Limit, Result, Store};
 
 /// How deep expressions may nest. Each step of a tall chain, such as `=/`, is a level.
 pub const MAX_DEPTH: usize = 50_000;
@@ -109,6 +109,15 @@ impl<'a> Parser<'a> {
         self.require(Err(self.lines.position(self.at).into()))
     }
 
+    /// Ends the whole parse, because what is here is past `limit`.
+    #[cold]
+    pub fn exceed<T>(&mut self, limit: Limit) -> Option<T> {
+        let Position { line, column } = self.lines.position(self.at);
+        let hair = (line as u64, column as u64);
+        let spot = self.store.noun((self.dialect.path, hair, hair));
+        self.require(Err(Failure::from(limit).within(spot)))
+    }
+
     /// The noun for `value`, as a rule's product.
     #[inline(always)]
     pub fn make(&self, value: impl IntoNoun) -> Option<Noun> {
@@ -201,7 +210,7 @@ impl<'a> Parser<'a> {
         body: impl FnOnce(&mut Self) -> Option<Noun>,
     ) -> Option<Noun> {
         if self.depth >= MAX_DEPTH {
-            self.require::<()>(Err(Problem::TooDeep.into()));
+            self.exceed::<()>(Limit::Nesting);
         }
         self.require(self.store.check());
         if self.fatal.is_some() {

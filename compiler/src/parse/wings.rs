@@ -6,7 +6,7 @@ use ibig::UBig;
 use super::literal::from_digits;
 use super::scanner::Items;
 use super::tree::{MAX_DEPTH, Parser};
-use crate::Problem;
+use crate::Limit;
 
 impl Parser<'_> {
     /// `+rope`
@@ -39,7 +39,7 @@ impl Parser<'_> {
             b'-' => Some(self.lark(0)),
             glyph => {
                 let index = usize::try_from(self.natural()?).ok().filter(|&at| at <= MAX_DEPTH);
-                let index = self.require(index.ok_or_else(|| Problem::TooDeep.into()))?;
+                let index = index.or_else(|| self.exceed(Limit::Index))?;
                 Some((UBig::from(2u8) << index) - if glyph == b'&' { 2u8 } else { 1 })
             }
         }

@@ -11,6 +11,7 @@ mod wine;
 use fletch_noun::{Heap, Noun, OutOfMemory};
 use fletch_vm::Fault;
 
+pub(crate) use self::wine::MOST_WINES;
 use self::wine::{Cellar, Wine};
 use crate::ut::Ut;
 use crate::{Problem, Result};

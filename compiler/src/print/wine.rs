@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Printer;
 use crate::ty::{NOUN, Type};
-use crate::{Problem, Result};
+use crate::{Limit, Result};
 
 /// A type that has not come round to itself after this many parts is taken never to do so.
-const MOST_WINES: usize = 1 << 21;
+pub(crate) const MOST_WINES: usize = 1 << 21;
 
 /// A wine's place in the [`Cellar`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,7 +96,7 @@ impl Printer<'_, '_> {
             return Ok(id);
         }
         if self.cellar.wines.len() >= MOST_WINES {
-            return Err(Problem::TooDeep.into());
+            return Err(Limit::PrintedType.into());
         }
         let wine = self.plain_wine(still, ty)?;
         let wine = self.cellar.recognise(wine);

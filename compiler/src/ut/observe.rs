@@ -135,7 +135,8 @@ impl Ut<'_> {
         }
         let path = self.observer.as_ref().map(|observer| observer.path);
         let is_here = |it: &Failure| it.spots().iter().any(|&spot| store.head(spot) == path);
-        let is_fatal = |it: &Failure| matches!(it.problem(), Problem::Fault(_) | Problem::TooDeep);
+        let is_fatal =
+            |it: &Failure| matches!(it.problem(), Problem::Fault(_) | Problem::TooDeep(_));
         match (formula, &mut self.observer) {
             (Err(failure), Some(observer)) if !is_fatal(&failure) && is_here(&failure) => {
                 observer.failures.push(failure);

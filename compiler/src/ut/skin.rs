@@ -9,7 +9,7 @@ use super::{Context, Seen, Ut, crash};
 use crate::ast::Skin;
 use crate::axis::{HEAD, TAIL};
 use crate::ty::{NOUN, Type, VOID};
-use crate::{Problem, Result};
+use crate::{Limit, Problem, Result};
 
 /// A skin, with its shorthands spelled out and its wrappers taken off.
 #[derive(Clone, Copy)]
@@ -128,7 +128,7 @@ impl Ut<'_> {
             (Pattern::Any, _) | (Pattern::Nothing, true) => VOID,
             (Pattern::Nothing | Pattern::Wash, false) => ty,
             // Hoon's compiler never finishes.
-            (Pattern::Wash, true) => return Err(Problem::TooDeep.into()),
+            (Pattern::Wash, true) => return Err(Limit::Endless.into()),
             (Pattern::Flag, true) => {
                 store.fork_type(&[narrow(self, ty, flag(true))?, narrow(self, ty, flag(false))?])
             }

@@ -1,7 +1,7 @@
 //! What macros expand to, and at what cost.
 
 use fletch_compiler::ty::NOUN;
-use fletch_compiler::{Problem, desugar};
+use fletch_compiler::{Limit, Problem, desugar};
 use fletch_noun::Noun;
 
 use crate::{ream, with_compiler};
@@ -73,7 +73,7 @@ fn what_cannot_be_expanded_says_why() {
             (store.noun(("zpwt", 137, "zpzp", ())), Problem::Crash("hoon-version")),
             (store.noun(("mcsg", ("limb", "a"), ())), Problem::Crash("open-mcsg")),
             (store.noun(("ktcl", "bcts", "a", "loop", "b")), Problem::Crash("loop")),
-            (store.noun(("ktcl", endless)), Problem::TooDeep),
+            (store.noun(("ktcl", endless)), Problem::TooDeep(Limit::Stack)),
             (store.noun(("kttr", "bccl", ())), Problem::Malformed),
             (store.noun(("what", 1)), Problem::Malformed),
         ];

@@ -1,7 +1,7 @@
 //! The parser, on texts whose trees and errors are spelled out.
 
 use fletch_compiler::parse::{self, Dialect, Import, MAX_DEPTH, Rune};
-use fletch_compiler::{Problem, Result, Store};
+use fletch_compiler::{Limit, Problem, Result, Store};
 
 use crate::with_compiler;
 
@@ -220,8 +220,8 @@ fn nesting_has_a_limit() {
     with_store(|store| {
         let nested = |depth: usize| format!("{}a", "=+  a  ".repeat(depth - 1));
         assert!(ream(store, &nested(MAX_DEPTH)).is_ok());
-        assert_eq!(problem(store, &nested(MAX_DEPTH + 1)), Problem::TooDeep);
-        assert_eq!(problem(store, &"[".repeat(1_000_000)), Problem::TooDeep);
-        assert_eq!(problem(store, "&99999999999999999999"), Problem::TooDeep);
+        assert_eq!(problem(store, &nested(MAX_DEPTH + 1)), Problem::TooDeep(Limit::Nesting));
+        assert_eq!(problem(store, &"[".repeat(1_000_000)), Problem::TooDeep(Limit::Nesting));
+        assert_eq!(problem(store, "&99999999999999999999"), Problem::TooDeep(Limit::Index));
     });
 }

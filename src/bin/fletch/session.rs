@@ -145,7 +145,9 @@ pub fn report(error: &Error) -> String {
 pub fn describe(crash: &Crash) -> String {
     match (&crash.fault, watchdog::reason()) {
         (Fault::Interrupted, Some(reason)) => format!("{reason}{}", crash.trace),
-        (Fault::OutOfMemory, _) => format!("{crash}; --memory sets the limit"),
+        (Fault::OutOfMemory, _) => {
+            format!("{crash}; --memory sets the limit, of which code and types get at most 2 GiB")
+        }
         _ => crash.to_string(),
     }
 }

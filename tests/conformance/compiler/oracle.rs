@@ -133,7 +133,7 @@ impl Compilers<'_> {
         let result = self.patiently(|this| ours(&mut this.ut));
         let verdict = match result.as_ref().map_err(|failure| failure.problem()) {
             Ok(&product) => Verdict::Accepted(product),
-            Err(Problem::TooDeep | Problem::Fault(_)) => Verdict::Endless,
+            Err(Problem::TooDeep(_) | Problem::Fault(_)) => Verdict::Endless,
             // We notice some endless loops, and say what they are.
             Err(Problem::Message(_)) if real == Verdict::Endless => Verdict::Endless,
             Err(_) => Verdict::Rejected,
