@@ -13,6 +13,11 @@ impl<T: Clone> Table<T> {
     pub fn new(heap: &Heap, blank: T) -> Table<T> {
         Table(vec![blank; (heap.interned_bytes() / CELL_BYTES) as usize + 1])
     }
+
+    /// The value of any interned `noun`, unless it is direct or is younger than the table.
+    pub fn get(&self, noun: Noun) -> Option<&T> {
+        if noun.is_direct() { None } else { self.0.get(place(noun)) }
+    }
 }
 
 /// Nothing in the code space is smaller than a cell, so no two nouns share a place.

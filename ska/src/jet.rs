@@ -42,6 +42,8 @@ pub enum Lowering {
     /// A call to the jet with the whole core. If it is not the outermost, what the call would have
     /// become without this jet.
     Shortcut {
+        /// The path of the core whose battery holds its code.
+        library: &'static str,
         /// The fingerprint of the only code that it binds to.
         fingerprint: &'static str,
         /// For a gate that has no label, where its battery lies in its parent's.

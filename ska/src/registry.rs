@@ -13,7 +13,7 @@ use fletch_noun::{Heap, Noun, OutOfMemory};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::fingerprint::Fingerprint;
+use crate::fingerprint::Library;
 use crate::ids::CoreId;
 use crate::{JetId, JetSpec, Lowering, Pin};
 
@@ -82,8 +82,6 @@ struct Core {
     sample: Option<Noun>,
     jet: Option<JetId>,
     called: bool,
-    /// That of its lineage, once a shortcut within it has needed that.
-    fingerprint: Option<Fingerprint>,
 }
 
 /// What came of a `%fast` hint.
@@ -105,6 +103,8 @@ pub struct Registry {
     allows_shortcuts: bool,
     /// The path of each gate that has a shortcut but no label, and where its battery is.
     unlabelled: Vec<(&'static str, u64)>,
+    /// The library that a shortcut was last found in.
+    library: Option<(CoreId, Library)>,
     cores: Vec<Core>,
     by_battery: FxHashMap<Noun, SmallVec<[CoreId; 2]>>,
 }
@@ -124,6 +124,7 @@ impl Registry {
             unlabelled,
             pins,
             allows_shortcuts: true,
+            library: None,
             cores: Vec::new(),
             by_battery: FxHashMap::default(),
         }
@@ -214,9 +215,9 @@ impl Registry {
     #[cold]
     fn vet_shortcut(&mut self, heap: &Heap, id: CoreId) {
         if let Some(jet) = self.cores[id.index()].jet
-            && let Lowering::Shortcut { fingerprint, .. } = self.jet(jet).lowering
+            && let Lowering::Shortcut { library, fingerprint, .. } = self.jet(jet).lowering
             && !(self.allows_shortcuts
-                && self.fingerprint(heap, id).is_ok_and(|it| it.is(fingerprint)))
+                && self.fingerprint(heap, id, library).is_some_and(|it| it == fingerprint))
         {
             self.cores[id.index()].jet = self.after_shortcut(jet);
         }
@@ -229,18 +230,21 @@ impl Registry {
         (jet.0 + 1..self.jets.len() as u32).map(JetId).find(|&next| self.jet(next).path == path)
     }
 
-    /// A library's layers share much, so they are hashed as one noun, and once for all their gates.
-    fn fingerprint(&mut self, heap: &Heap, id: CoreId) -> Result<Fingerprint, OutOfMemory> {
-        let Core { battery, parent, .. } = self.cores[id.index()];
-        let Parent::At(axis, parent) = parent else {
-            return Fingerprint::new(heap, self.lineage(heap, id)?, None);
-        };
-        let library = match self.cores[parent.index()].fingerprint {
-            Some(known) => known,
-            None => Fingerprint::new(heap, self.lineage(heap, parent)?, None)?,
-        };
-        self.cores[parent.index()].fingerprint = Some(library);
-        Fingerprint::new(heap, heap.intern_cell(battery, axis)?, Some(library))
+    /// That of the core `id`, which lies within the core whose path is `library`.
+    fn fingerprint(&mut self, heap: &Heap, mut id: CoreId, library: &str) -> Option<String> {
+        let mut cores = Vec::new();
+        while self.cores[id.index()].path != library {
+            let Core { battery, parent: Parent::At(axis, parent), .. } = self.cores[id.index()]
+            else {
+                return None;
+            };
+            cores.push((battery, axis));
+            id = parent;
+        }
+        if self.library.as_ref().is_none_or(|(hashed, _)| *hashed != id) {
+            self.library = Some((id, Library::new(heap, self.lineage(heap, id).ok()?)));
+        }
+        self.library.as_ref()?.1.fingerprint(&cores)
     }
 
     /// `[battery axis battery axis ... root]`. The recursion is no deeper than a path is long.
@@ -313,16 +317,7 @@ impl Registry {
         self.by_battery.entry(battery).or_default().push(id);
         let sample =
             self.pins.iter().find(|pin| pin.path == path).map(|pin| Noun::direct(pin.sample));
-        self.cores.push(Core {
-            battery,
-            chum,
-            parent,
-            path,
-            sample,
-            jet,
-            called: false,
-            fingerprint: None,
-        });
+        self.cores.push(Core { battery, chum, parent, path, sample, jet, called: false });
         self.adopt_unlabelled_gates(heap, id)
     }
 

@@ -57,6 +57,8 @@ pub enum Body {
 /// A jet that stands for a great deal of code. If it declines, no shortcut is tried until its Nock
 /// has finished: the Nock's own recursive calls would only fail again.
 pub struct Shortcut {
+    /// The path of the core whose battery holds that code.
+    pub library: &'static str,
     /// The first 32 hexadecimal digits of the hash of that code. It binds to no other.
     pub fingerprint: &'static str,
     /// For a gate that has no label, the axis of its battery in its parent's.
@@ -102,8 +104,8 @@ impl Jet {
             Body::Inline(prim, _) | Body::Tuned(Some(prim), _) => Lowering::Inline(prim),
             Body::Blocks(op, _) => Lowering::Blocks(op),
             Body::Field(arm, _) => Lowering::Field(arm),
-            Body::Shortcut(&Shortcut { fingerprint, unlabelled, .. }) => {
-                Lowering::Shortcut { fingerprint, unlabelled }
+            Body::Shortcut(&Shortcut { library, fingerprint, unlabelled, .. }) => {
+                Lowering::Shortcut { library, fingerprint, unlabelled }
             }
             Body::HigherOrder(_) => Lowering::Nock,
             Body::Memo { key_len, .. } => Lowering::Memo { key_len },

@@ -11,7 +11,12 @@ impl Vm {
         self.program.registry.refuse_shortcuts();
     }
 
-    /// The bytes that Nock has allocated in calls that shortcuts declined, since this was last asked.
+    /// The bytes that Nock has allocated in calls that shortcuts declined.
+    pub fn declined_work(&self) -> u64 {
+        self.declined_work
+    }
+
+    /// The same, and the count starts again.
     pub fn take_declined_work(&mut self) -> u64 {
         std::mem::take(&mut self.declined_work)
     }

@@ -7,6 +7,7 @@ use fletch_noun::layout::CELL_BYTES;
 use fletch_noun::{Heap, Noun, OutOfMemory};
 use fletch_vm::{Fault, Handler, Tone, Vm};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::store::place;
 use crate::{Problem, Result, Store};
@@ -20,6 +21,9 @@ const PARTS_PER_SIGHTING: u32 = 64;
 
 /// What it costs to import a cell that is not interned, where one that is costs 1.
 const PASSING_COST: u64 = 4;
+
+/// How an import fails for want of credit.
+pub const TOO_DEAR: Problem = Problem::Crash("too-dear");
 
 #[derive(Default)]
 pub struct Bridge {
@@ -51,7 +55,7 @@ fn rebuild<S, T: Copy>(
     known: impl Fn(&S, Noun) -> Option<T>,
     make: impl Fn(&mut S, Noun, Halves<T>) -> Result<T>,
 ) -> Result<T> {
-    let (mut noun, mut above) = (root, Vec::<(Noun, Option<T>)>::new());
+    let (mut noun, mut above) = (root, SmallVec::<[(Noun, Option<T>); 32]>::new());
     loop {
         noun = heap.oldest(noun);
         let mut made = match (known(state, noun), heap.head(noun)) {
@@ -107,7 +111,7 @@ impl Bridge {
             };
             store.check()?;
             let cost = if noun.is_interned() { 1 } else { PASSING_COST };
-            bridge.credit = bridge.credit.checked_sub(cost).ok_or(Problem::Crash("too-dear"))?;
+            bridge.credit = bridge.credit.checked_sub(cost).ok_or(TOO_DEAR)?;
             if noun.is_interned() {
                 bridge.lasting.push((noun, copy));
                 bridge.numbers[place(noun)] = bridge.lasting.len() as u32;

@@ -5,7 +5,7 @@ use fletch_noun::layout::{CELL_BYTES, HEADROOM};
 use fletch_noun::{Heap, Noun};
 use fletch_vm::{Fault, JetResult, Refusal, Vm};
 
-use super::Bridge;
+use super::bridge::{Bridge, TOO_DEAR};
 use super::molds::Molds;
 use crate::ut::{Memory, Ut};
 use crate::{Problem, Result, Store};
@@ -24,6 +24,10 @@ const DECLINED_BYTES_PER_CELL: u64 = 1024;
 /// and by this many for each cell that the native compiler makes.
 const CREDIT_PER_CELL_MADE: u64 = 4;
 
+/// An import that has failed walks all the way down again before it makes progress, so it is not
+/// tried until the Hoon has earned this much.
+const CREDIT_TO_RESUME: u64 = 4096;
+
 /// The axis of `+laze` in `+ut`.
 const LAZE: u64 = 746;
 
@@ -35,6 +39,8 @@ pub struct Guest {
     memory: Option<(Memory, u64)>,
     /// What the host's budget has been charged for the heap.
     charged: u64,
+    /// Whether the last call ran out of credit.
+    is_broke: bool,
 }
 
 /// One call's view of both sides.
@@ -47,6 +53,15 @@ pub struct Host<'a> {
 }
 
 impl Guest {
+    /// Declines at once, if the guest of `vm` has run out of credit and has yet to earn more.
+    pub fn require_credit(vm: &mut Vm) -> Result<(), Refusal> {
+        let earned = vm.declined_work() / DECLINED_BYTES_PER_CELL;
+        match vm.jet_data::<Option<Box<Guest>>>().1 {
+            Some(guest) if guest.is_broke && earned < CREDIT_TO_RESUME => Err(Refusal::Decline),
+            _ => Ok(()),
+        }
+    }
+
     /// Runs `work` with the guest of `vm`. Any failure but the host's own is a refusal.
     pub fn visit(vm: &mut Vm, work: impl FnOnce(Host) -> Result) -> JetResult {
         let mut guest = match vm.jet_data::<Option<Box<Guest>>>().1.take() {
@@ -57,6 +72,7 @@ impl Guest {
                 molds: Molds::default(),
                 memory: None,
                 charged: 0,
+                is_broke: false,
             }),
         };
         guest.bridge.credit += vm.take_declined_work() / DECLINED_BYTES_PER_CELL;
@@ -68,6 +84,7 @@ impl Guest {
         let Guest { bridge, molds, memory, .. } = &mut *guest;
         let product = work(Host { vm, store: &store, bridge, molds, memory });
         let (healthy, fault) = (store.check().is_ok(), guest.bridge.end_call());
+        guest.is_broke = product.as_ref().is_err_and(|failure| *failure.problem() == TOO_DEAR);
         guest.stay(vm, healthy);
         match (product, fault) {
             (_, Some(fault)) => Err(fault.into()),

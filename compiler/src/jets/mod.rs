@@ -26,6 +26,7 @@ macro_rules! shortcut {
             path: concat!("k.138/one/two/tri/qua/pen/", $label),
             args: &[1],
             body: Body::Shortcut(&Shortcut {
+                library: "k.138/one/two/tri/qua/pen",
                 fingerprint: $fingerprint,
                 unlabelled: $unlabelled,
                 run: $run,
@@ -38,11 +39,11 @@ macro_rules! shortcut {
 pub static FAMILY: Family = Family {
     name: "native-compiler",
     jets: &[
-        shortcut!("vest", None, vest, "c5dd4f8840f5f046ab5042b5a7f911a9"),
-        shortcut!("rain", Some(RAIN), rain, "19a735f70c65adcbd0386e6ac401140a"),
-        shortcut!("ut/mint", None, mint, "103d33e377318744f2fe14e1240f5195"),
-        shortcut!("ut/play", None, play, "c17fe752d8c56cdf90e6b14caf7b6ba5"),
-        shortcut!("ut/nest", None, nest, "8f6ca7904ba6e2d97ca9ff6018408ea0"),
+        shortcut!("vest", None, vest, "3777e2c7a14a58407a903f69ccff3a8d"),
+        shortcut!("rain", Some(RAIN), rain, "9cb855765be395f488f7d99881bb2929"),
+        shortcut!("ut/mint", None, mint, "ab7bfb2a1036856eb516545a42f783a8"),
+        shortcut!("ut/play", None, play, "6207eba53828ca9e2c06e269f2dc4f59"),
+        shortcut!("ut/nest", None, nest, "4a099b7fd53243e3742757776ad7308a"),
     ],
 };
 
@@ -115,6 +116,7 @@ fn infer(vm: &mut Vm, gate: Noun, mold: &str, arm: fn(&mut Ut, Noun, Noun) -> Re
         return Err(Refusal::Decline);
     };
     let strict = vet.as_flag().ok_or(Refusal::Decline)?;
+    Guest::require_credit(vm)?;
     Guest::visit(vm, |mut host| {
         let (subject, sample) = (host.import("type", subject)?, host.import(mold, sample)?);
         let product = host.with_compiler(door, strict, |ut| arm(ut, subject, sample))?;

@@ -8,25 +8,46 @@
 use std::sync::LazyLock;
 
 use fletch_noun::Noun;
+use fletch_noun::layout::CELL_BYTES;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::store::place;
 use crate::{Problem, Result, Store};
 
-type Rule = usize;
+type Rule = u8;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Item {
     Noun,
     Atom,
     Rule(Rule),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 enum Field {
     One(Item),
     List(Item),
     Unit(Item),
     Tree(Item),
+}
+
+impl Field {
+    /// A byte for it, unless it cannot hold more of its own kind and so is not worth remembering.
+    #[inline(always)]
+    fn code(self) -> Option<u8> {
+        let (item, kind) = match self {
+            Field::Unit(_) | Field::One(Item::Noun | Item::Atom) => return None,
+            Field::One(item) => (item, 1),
+            Field::List(item) => (item, 2),
+            Field::Tree(item) => (item, 3),
+        };
+        let number = match item {
+            Item::Noun => 0,
+            Item::Atom => 1,
+            Item::Rule(rule) => 2 + rule,
+        };
+        Some(number << 2 | kind)
+    }
 }
 
 #[derive(Default)]
@@ -46,10 +67,13 @@ static RULES: LazyLock<Vec<(&str, Forms)>> = LazyLock::new(|| {
             ((name, forms), _) => texts.push((name, forms.into())),
         }
     }
+    assert!(texts.len() <= 62, "a field's code is a byte");
     let item = |word: &str| match word {
         "noun" => Item::Noun,
         "@" => Item::Atom,
-        _ => Item::Rule(texts.iter().position(|text| text.0 == word).expect("it has a rule")),
+        _ => {
+            Item::Rule(texts.iter().position(|text| text.0 == word).expect("it has a rule") as Rule)
+        }
     };
     let field = |word: &str| match word.split_at(1) {
         ("*", rest) => Field::List(item(rest)),
@@ -79,23 +103,35 @@ static RULES: LazyLock<Vec<(&str, Forms)>> = LazyLock::new(|| {
 
 /// The cells of one store that have been found to fit.
 #[derive(Default)]
-pub struct Molds(FxHashSet<(Field, Noun)>);
+pub struct Molds {
+    /// By a cell's place, the code of the first field that it fitted, or 0. Few fit a second.
+    first: Vec<u8>,
+    others: FxHashSet<(u8, Noun)>,
+}
 
 impl Molds {
     /// Fails unless `noun` fits the rule called `name`.
     pub fn check(&mut self, store: &Store, name: &str, noun: Noun) -> Result<()> {
         let rule = RULES.iter().position(|rule| rule.0 == name).expect("it has a rule");
-        let mut waiting = vec![(Field::One(Item::Rule(rule)), noun)];
+        self.first.resize((store.interned_bytes() / CELL_BYTES) as usize + 1, 0);
+        let mut waiting = vec![(Field::One(Item::Rule(rule as Rule)), noun)];
         while let Some((field, noun)) = waiting.pop() {
-            // Only those nouns are remembered that can hold more of their own kind.
-            let nests = !matches!(field, Field::Unit(_) | Field::One(Item::Noun | Item::Atom));
-            let is_new = !(nests && noun.is_cell()) || self.0.insert((field, noun));
-            if is_new && take_apart(store, field, noun, &mut waiting).is_none() {
-                self.0.clear();
+            if self.is_new(field, noun) && take_apart(store, field, noun, &mut waiting).is_none() {
+                *self = Molds::default();
                 return Err(Problem::Malformed.into());
             }
         }
         Ok(())
+    }
+
+    /// Whether `noun` has yet to be checked as `field`. From now on it counts as checked.
+    #[inline(always)]
+    fn is_new(&mut self, field: Field, noun: Noun) -> bool {
+        let Some(code) = field.code().filter(|_| noun.is_cell()) else { return true };
+        match &mut self.first[place(noun)] {
+            first @ 0 => std::mem::replace(first, code) == 0,
+            first => *first != code && self.others.insert((code, noun)),
+        }
     }
 }
 
@@ -117,7 +153,7 @@ fn take_apart(
         Some(())
     };
     let forms = match field {
-        Field::One(Item::Rule(rule)) => &RULES[rule].1,
+        Field::One(Item::Rule(rule)) => &RULES[usize::from(rule)].1,
         Field::One(item) => return (item == Item::Noun || noun.is_atom()).then_some(()),
         _ if noun == Noun::ZERO => return Some(()),
         Field::List(item) => return tuple(&[Field::One(item), field], noun),
