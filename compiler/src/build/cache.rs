@@ -7,6 +7,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::SystemTime;
 
@@ -14,6 +15,13 @@ use blake3::{Hasher, OUT_LEN};
 
 const ENTRY_SUFFIX: &str = ".fletch";
 const DRAFT_SUFFIX: &str = ".fletch-draft";
+
+/// Listing the entries takes longer than a small build. So it is done about this often in writing as
+/// many bytes as the bound, by lot, which needs no count that builds would have to share.
+const TRIMS_PER_BOUND: u64 = 256;
+
+/// A trim leaves this fraction of the bound free. The next comes too late once in e^16 times.
+const SPARE_FRACTION: u64 = 16;
 
 /// Tells this compiler from any other, even between releases.
 static COMPILER: LazyLock<String> = LazyLock::new(|| {
@@ -58,13 +66,15 @@ pub struct Cache {
     directory: PathBuf,
     most_bytes: u64,
     name_mask: u64,
+    is_due: Arc<AtomicBool>,
     trouble: Arc<Mutex<Option<io::Error>>>,
 }
 
 impl Cache {
     /// The cache in `directory`, which is made when it is first written to.
     pub fn new(directory: PathBuf, most_bytes: u64) -> Cache {
-        Cache { directory, most_bytes, name_mask: u64::MAX, trouble: Arc::default() }
+        let (is_due, trouble) = Default::default();
+        Cache { directory, most_bytes, name_mask: u64::MAX, is_due, trouble }
     }
 
     /// The same, with only eight names for its entries, so that their keys collide.
@@ -100,6 +110,10 @@ impl Cache {
 
     /// Keeps `payload` under `key`. A failure fails no build: [`Cache::trim`] reports it.
     pub fn put(&self, key: Key, payload: &[u8]) {
+        let lot = u64::from_le_bytes(*key.0.last_chunk().expect("a key is longer"));
+        let bytes = (payload.len() + 2 * OUT_LEN) as u64;
+        let is_drawn = lot % (self.most_bytes / TRIMS_PER_BOUND + 1) < bytes;
+        self.is_due.fetch_or(is_drawn, Ordering::Relaxed);
         let write = || {
             fs::create_dir_all(&self.directory)?;
             let mut draft =
@@ -114,10 +128,12 @@ impl Cache {
         }
     }
 
-    /// Removes the entries that were used longest ago until the rest fit the bound. Fails if that
-    /// does, or if an earlier [`Cache::put`] did.
+    /// If enough has been put, removes the entries that were used longest ago until the rest fit well
+    /// inside the bound. Fails if that does, or if an earlier [`Cache::put`] did.
     pub fn trim(&self) -> io::Result<()> {
-        self.shrink_to(self.most_bytes)?;
+        if self.is_due.swap(false, Ordering::Relaxed) {
+            self.shrink_to(self.most_bytes - self.most_bytes / SPARE_FRACTION)?;
+        }
         self.trouble.lock().expect("no holder panics").take().map_or(Ok(()), Err)
     }
 
@@ -181,5 +197,26 @@ fn unless_gone<T>(result: io::Result<T>) -> io::Result<()> {
     match result {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
         _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_entries_keep_to_the_bound_and_are_seldom_listed() {
+        let directory = tempfile::tempdir().unwrap();
+        let (cache, mut rng) =
+            (Cache::new(directory.path().into(), 4 << 20), fastrand::Rng::with_seed(1));
+        let mut trims = 0;
+        for written in 0..1200 {
+            let key = Key(std::array::from_fn(|_| rng.u8(..)));
+            cache.put(key, &vec![0; if written < 30 { 128 << 10 } else { 500 }]);
+            trims += usize::from(written >= 30 && cache.is_due.load(Ordering::Relaxed));
+            cache.trim().unwrap();
+            assert!(written % 50 != 0 || cache.usage().unwrap().bytes <= cache.most_bytes());
+        }
+        assert!((10..100).contains(&trims), "{trims}");
     }
 }

@@ -1,5 +1,7 @@
 //! What a build needs besides its tree: a compiled prelude, and the traps that wrap each file.
 
+use std::sync::OnceLock;
+
 use fletch_noun::{Heap, Noun};
 
 use super::cache::Key;
@@ -22,6 +24,7 @@ pub(super) const PARCEL: ParcelId = 0;
 #[derive(Clone)]
 pub struct Toolchain {
     pub(super) parcel: Vec<u8>,
+    key: OnceLock<Key>,
 }
 
 impl Toolchain {
@@ -40,11 +43,15 @@ impl Toolchain {
     fn pack(heap: &Heap, traps: Traps) -> Result<Toolchain, Error> {
         let roots = traps.roots().into_iter().map(|root| heap.intern(root));
         let roots = roots.collect::<Result<Vec<_>, _>>()?;
-        Ok(Toolchain { parcel: Shelf::default().pack(heap, PARCEL, &[], &roots) })
+        Ok(Toolchain::from_parcel(Shelf::default().pack(heap, PARCEL, &[], &roots)))
+    }
+
+    fn from_parcel(parcel: Vec<u8>) -> Toolchain {
+        Toolchain { parcel, key: OnceLock::new() }
     }
 
     pub(super) fn key(&self) -> Key {
-        Key::new("toolchain", &[&self.parcel])
+        *self.key.get_or_init(|| Key::new("toolchain", &[&self.parcel]))
     }
 }
 
@@ -57,7 +64,7 @@ impl Builder<'_> {
     ) -> Result<Toolchain, E> {
         let Some(cache) = self.cache_unless("cache-toolchain") else { return derive() };
         match cache.get(key) {
-            Some(parcel) => Ok(Toolchain { parcel }),
+            Some(parcel) => Ok(Toolchain::from_parcel(parcel)),
             None => derive().inspect(|toolchain| cache.put(key, &toolchain.parcel)),
         }
     }
