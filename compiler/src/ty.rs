@@ -24,6 +24,11 @@ pub const NOUN: Noun = Noun::term("noun");
 /// The type of no noun.
 pub const VOID: Noun = Noun::term("void");
 
+/// A fork of more members than this is edited, and not built again, to gain or lose a few. Each case
+/// of a `?-` does that.
+pub(crate) const WIDE_FORK: usize = 24;
+pub(crate) const FEW_MEMBERS: usize = 4;
+
 impl Store {
     /// `+cell`
     pub fn cell_type(&self, head: Noun, tail: Noun) -> Noun {
@@ -61,14 +66,22 @@ impl Store {
         {
             return first;
         }
-        let mut members = SmallVec::<[Noun; 16]>::new();
+        let (mut members, mut wide) = (SmallVec::<[Noun; 16]>::new(), None);
         for &ty in types.iter().filter(|&&ty| ty != VOID) {
             match self.view(ty) {
+                Ok(Type::Fork(set)) if wide.is_none() && self.tap(set).nth(WIDE_FORK).is_some() => {
+                    wide = Some(set)
+                }
                 Ok(Type::Fork(set)) => members.extend(self.tap(set)),
                 _ => members.push(ty),
             }
         }
-        let set = self.set(&members);
+        let edit = |set| members.iter().try_fold(set, |set, &ty| self.with(set, ty)).ok();
+        let set =
+            wide.filter(|_| members.len() <= FEW_MEMBERS).and_then(edit).unwrap_or_else(|| {
+                members.extend(wide.into_iter().flat_map(|set| self.tap(set)));
+                self.set(&members)
+            });
         self.head(set).filter(|_| is_lone(set)).unwrap_or_else(|| self.noun(Type::Fork(set)))
     }
 }

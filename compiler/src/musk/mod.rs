@@ -13,14 +13,21 @@ use crate::Result;
 use crate::ty::Type;
 use crate::ut::{Cache, Coil, Context, Ut};
 
+/// With more partial values than this, the next file starts with none.
+const MOST_KEPT: usize = 1 << 16;
+
 /// The partial values so far, and what is remembered of them.
 pub(crate) struct Musk {
     partials: Partials,
-    /// By type, context, and the list of holds that it was inside if that mattered.
+    /// By type, for those that lead to no hold. Every file's subject has the types of all that it
+    /// imports at any depth, so these outlast a file.
+    plain: Cache<Noun, Partial>,
+    /// For the others: by type, context, and the list of holds that it was inside if that mattered.
     values: Cache<(Noun, Context, Noun), Partial>,
     /// By subject and formula.
     calls: Cache<(Partial, Noun), Option<Partial>>,
-    /// How often `+bran` has met a hold inside itself.
+    /// How often `+bran` has met a hold, and one inside itself.
+    holds: u64,
     cycles: u64,
     /// The lazy arms that are being compiled.
     resolving: Vec<Partial>,
@@ -32,13 +39,18 @@ impl Musk {
             partials: Partials::default(),
             values: Cache::new("cache-bran", disabled),
             calls: Cache::new("cache-fold", disabled),
+            plain: Cache::new("cache-bran", disabled),
+            holds: 0,
             cycles: 0,
             resolving: Vec::new(),
         }
     }
 
     pub fn forget(&mut self) {
-        self.partials = Partials::default();
+        if self.partials.len() > MOST_KEPT {
+            self.partials = Partials::default();
+            self.plain.clear();
+        }
         self.values.clear();
         self.calls.clear();
     }
@@ -65,17 +77,24 @@ impl Ut<'_> {
             Type::Face(_, inner) | Type::Hint(_, inner) => return self.bran(inner, holds),
             _ => {}
         }
+        if let Some(value) = self.musk.plain.get(&ty) {
+            return Ok(value);
+        }
+        let holds_met = self.musk.holds;
         // A type that leads to no cycle cannot lead to a hold that it is inside.
         let key = |holds| (ty, self.context, holds);
         let (anywhere, just_here) = (key(Noun::NONE), key(holds));
         if let Some(value) = self.musk.values.get(&anywhere) {
+            self.musk.holds += 1;
             return Ok(value);
         }
         if let Some(value) = self.musk.values.get(&just_here) {
+            self.musk.holds += 1;
             self.musk.cycles += 1;
             return Ok(value);
         }
         let cycles = self.musk.cycles;
+        self.musk.holds += u64::from(matches!(view, Type::Hold(..)));
         let value = match view {
             Type::Cell(head, tail) => {
                 let (head, tail) = (self.bran(head, holds)?, self.bran(tail, holds)?);
@@ -92,7 +111,11 @@ impl Ut<'_> {
             }
             _ => self.repo(ty).and_then(|inner| self.bran(inner, store.cons(ty, holds)))?,
         };
-        self.musk.values.put(if self.musk.cycles == cycles { anywhere } else { just_here }, value);
+        match (self.musk.holds == holds_met, self.musk.cycles == cycles) {
+            (true, _) => self.musk.plain.put(ty, value),
+            (_, true) => self.musk.values.put(anywhere, value),
+            _ => self.musk.values.put(just_here, value),
+        }
         Ok(value)
     }
 }

@@ -31,6 +31,10 @@ pub(super) struct Partials {
 }
 
 impl Partials {
+    pub fn len(&self) -> usize {
+        self.compounds.len()
+    }
+
     pub fn get(&self, id: u64) -> Compound {
         self.compounds[id as usize].0
     }

@@ -164,8 +164,10 @@ impl<'a> Ut<'a> {
             Type::Bare(_) | Type::Atom(..) => VOID,
             Type::Cell(head, tail) => {
                 let half = self.take_along(side.of((head, tail)), rest, vein, replace, holds)?;
-                let (head, tail) = side.replace((head, tail), half);
-                store.cell_type(head, tail)
+                match side.replace((head, tail), half) {
+                    halves if halves == (head, tail) && head != VOID && tail != VOID => ty,
+                    (head, tail) => store.cell_type(head, tail),
+                }
             }
             Type::Core(..) if side == Side::Head => {
                 self.repo(ty).and_then(|cell| self.take_along(cell, path, vein, replace, holds))?

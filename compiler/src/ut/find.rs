@@ -201,6 +201,19 @@ impl Ut<'_> {
                 self.seek_in_tune(search, name, [ty, tune, inner], skip, holds)
             }
             (Type::Bare(_) | Type::Atom(..) | Type::Face(..), _) => Ok(Found::Missing(skip)),
+            (Type::Cell(head, tail), Some(name)) if self.hides(head, name) => {
+                // Each `=/` makes such a cell, so a run of them is passed in a loop.
+                let (depth, mut rest) = (search.steps.len(), tail);
+                while let Type::Cell(head, tail) = store.view(rest)?
+                    && self.hides(head, name)
+                {
+                    search.steps.push(Side::Tail);
+                    rest = tail;
+                }
+                let found = self.seek_below(search, &[Side::Tail], rest, skip, holds);
+                search.steps.truncate(depth);
+                found
+            }
             (Type::Cell(head, tail), _) => {
                 match self.seek_below(search, &[Side::Head], head, skip, holds)? {
                     Found::Missing(skip) => {
@@ -235,6 +248,13 @@ impl Ut<'_> {
                 }
             }
         }
+    }
+
+    /// Whether `ty` is a plain face other than `name`, in which a search for that finds nothing.
+    #[inline(always)]
+    fn hides(&self, ty: Noun, name: Noun) -> bool {
+        const FACE: Noun = Noun::term("face");
+        matches!(self.store.fields(ty), Some([FACE, face, _]) if face != name && face.is_atom())
     }
 
     #[inline(always)]

@@ -21,6 +21,7 @@ mod vases;
 
 use fletch_noun::Noun;
 use fletch_vm::Vm;
+use smallvec::SmallVec;
 
 pub(crate) use self::battery::Coil;
 pub(crate) use self::memo::Cache;
@@ -31,7 +32,7 @@ pub(crate) use self::observe::{Binder, Sighting};
 pub use self::structure::Access;
 use crate::jets::Bridge;
 use crate::musk::Musk;
-use crate::ty::Type;
+use crate::ty::{FEW_MEMBERS, Type, VOID, WIDE_FORK};
 use crate::{Problem, Result, Store, Workspace, desugar};
 
 /// A type, and a formula that makes a noun of that type.
@@ -178,7 +179,8 @@ impl<'a> Ut<'a> {
         Ok(ty)
     }
 
-    fn require_nest(&mut self, need: Noun, have: Noun) -> Result<()> {
+    /// Fails unless `have` nests in `need`.
+    pub fn require_nest(&mut self, need: Noun, have: Noun) -> Result<()> {
         if self.nest(need, have)? { Ok(()) } else { Err(Problem::Nest { need, have }.into()) }
     }
 
@@ -205,7 +207,21 @@ impl<'a> Ut<'a> {
     fn map_fork(&mut self, set: Noun, mut each: impl FnMut(&mut Self, Noun) -> Result) -> Result {
         let store = self.store;
         let types = store.tap(set).map(|member| each(self, member));
-        Ok(store.fork_type(&types.collect::<Result<smallvec::SmallVec<[Noun; 8]>>>()?))
+        let types = types.collect::<Result<SmallVec<[Noun; 8]>>>()?;
+        if types.len() > WIDE_FORK + FEW_MEMBERS {
+            let stays = |ty| ty != VOID && !matches!(store.view(ty), Ok(Type::Fork(_)));
+            let changes =
+                store.tap(set).zip(&types).filter(|&(old, &new)| old != new || !stays(new));
+            let changes = SmallVec::<[_; 8]>::from_iter(changes.take(FEW_MEMBERS + 1));
+            if changes.len() <= FEW_MEMBERS {
+                let rest =
+                    changes.iter().try_fold(set, |set, change| store.without(set, change.0))?;
+                let types =
+                    changes.iter().map(|change| *change.1).chain([store.noun(Type::Fork(rest))]);
+                return Ok(store.fork_type(&SmallVec::<[Noun; 8]>::from_iter(types)));
+            }
+        }
+        Ok(store.fork_type(&types))
     }
 }
 

@@ -78,8 +78,16 @@ impl Ut<'_> {
         })
     }
 
+    /// Such a pair is not worth remembering, and a `?-` has one for each two of its cases.
+    fn are_atoms(&self, a: Noun, b: Noun) -> bool {
+        [a, b].map(|ty| self.store.head(ty)) == [Some(const { Noun::term("atom") }); 2]
+    }
+
     /// `+fuse`: the part of `ty` that is also in `other`.
     pub(super) fn fuse(&mut self, ty: Noun, other: Noun) -> Result {
+        if self.are_atoms(ty, other) {
+            return self.fuse_within(ty, other, Seen::NONE);
+        }
         self.cached(
             |caches| &mut caches.fuse,
             (ty, other, self.context.strict),
@@ -134,6 +142,9 @@ impl Ut<'_> {
 
     /// `+crop`: `ty` without `other`, as nearly as a type can say.
     pub(super) fn crop(&mut self, ty: Noun, other: Noun) -> Result {
+        if self.are_atoms(ty, other) {
+            return self.crop_within(ty, other, Seen::NONE);
+        }
         self.cached(
             |caches| &mut caches.crop,
             (ty, other, self.context.strict),

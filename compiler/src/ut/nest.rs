@@ -189,30 +189,36 @@ impl Ut<'_> {
     }
 
     /// `+miss`: whether two types have no noun in common.
-    pub(super) fn miss(&mut self, a: Noun, b: Noun, assumed: Seen<(Noun, Noun)>) -> Result<bool> {
+    pub(super) fn miss(&mut self, a: Noun, b: Noun) -> Result<bool> {
+        self.disjoint(a, b, &mut Assumed::default())
+    }
+
+    fn disjoint(&mut self, a: Noun, b: Noun, assumed: &mut Assumed) -> Result<bool> {
         let store = self.store;
         let view = match self.view(a)? {
             _ if a == b => return self.nest(VOID, a),
             Type::Bare(VOID) => return Ok(true),
             Type::Bare(_) => return self.nest(VOID, b),
-            Type::Fork(set) => return all(store.tap(set), |member| self.miss(member, b, assumed)),
-            Type::Face(_, inner) | Type::Hint(_, inner) => return self.miss(inner, b, assumed),
+            Type::Fork(set) => {
+                return all(store.tap(set), |member| self.disjoint(member, b, assumed));
+            }
+            Type::Face(_, inner) | Type::Hint(_, inner) => return self.disjoint(inner, b, assumed),
             Type::Hold(..) => {
                 let pair = if a.bits() < b.bits() { (a, b) } else { (b, a) };
-                let expand =
-                    |assumed: Seen<_>| self.repo(a).and_then(|inner| self.miss(inner, b, assumed));
-                return assumed.visit(pair, expand).unwrap_or(Ok(true));
+                return assuming(assumed, pair, |assumed| {
+                    self.repo(a).and_then(|inner| self.disjoint(inner, b, assumed))
+                });
             }
             Type::Core(..) => Type::Cell(NOUN, NOUN),
             view => view,
         };
         match (view, self.view(b)?) {
             (Type::Atom(_, a), Type::Atom(_, b)) => Ok(a != b && a.is_cell() && b.is_cell()),
-            (Type::Cell(a_head, a_tail), Type::Cell(b_head, b_tail)) => {
-                Ok(self.miss(a_head, b_head, assumed)? || self.miss(a_tail, b_tail, assumed)?)
-            }
+            (Type::Cell(a_head, a_tail), Type::Cell(b_head, b_tail)) => Ok(self
+                .disjoint(a_head, b_head, assumed)?
+                || self.disjoint(a_tail, b_tail, assumed)?),
             (_, Type::Atom(..) | Type::Cell(..)) => Ok(true),
-            _ => self.miss(b, store.noun(view), assumed),
+            _ => self.disjoint(b, store.noun(view), assumed),
         }
     }
 }

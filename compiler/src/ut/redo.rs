@@ -111,7 +111,7 @@ impl Ut<'_> {
                 let (mut types, mut faces) =
                     (SmallVec::<[Noun; 4]>::new(), SmallVec::<[Faces; 1]>::new());
                 for member in SmallVec::<[Noun; 8]>::from_iter(store.tap(set)).into_iter().rev() {
-                    if !self.miss(actual, member, Seen::NONE)? {
+                    if !self.miss(actual, member)? {
                         let member = self.take_faces(
                             actual,
                             Formal { ty: member, ..formal.clone() },

@@ -3,6 +3,7 @@
 mod desugar;
 mod diagnostics;
 mod difference;
+mod forks;
 mod parse;
 
 use fletch_compiler::parse::Dialect;
