@@ -86,6 +86,11 @@ impl<'a> Desk<'a> {
         answer.map_err(|failure| self.explain(&failure, None))
     }
 
+    /// Fails, comparing the two, unless `have` nests in `need`.
+    pub fn require_nest(&mut self, need: Noun, have: Noun) -> Result<(), Error> {
+        self.ask(|ut| ut.require_nest(need, have))
+    }
+
     /// The type and formula of `hoon`, which was read from `text` if it has one.
     pub fn mint(
         &mut self,

@@ -183,9 +183,11 @@ impl Vase {
 
     /// The tanks of a `$tang`. It is an error if the type is not that.
     pub fn tang(&self) -> Result<Vec<Tank>, Error> {
-        self.hoon().mold("tang")?.require_nest(&self.ty)?;
         let this = self.clone();
         self.hoon().call(move |desk| {
+            let mold = desk.store().noun(("kttr", "like", ["tang"], ()));
+            let [tang, _] = desk.mint(desk.session.prelude[0], mold, None)?;
+            desk.require_nest(tang, this.ty.noun.get())?;
             let tanks = desk.heap().items(this.value.get());
             Ok(tanks
                 .map(|tank| Tank { hoon: this.hoon().clone(), noun: desk.hold(tank) })

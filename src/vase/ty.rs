@@ -3,7 +3,7 @@
 use std::fmt;
 
 use fletch_compiler::diagnostic::visible_names;
-use fletch_compiler::{Problem, print};
+use fletch_compiler::print;
 use fletch_noun::Noun;
 
 use super::desk::Desk;
@@ -75,13 +75,9 @@ impl Type {
 
     /// The same, where the answer no is an error that compares the two.
     pub(super) fn require_nest(&self, other: &Type) -> Result<(), Error> {
-        if self.nest(other)? {
-            return Ok(());
-        }
+        self.hoon.require_same(&other.hoon)?;
         let (need, have) = (self.noun.clone(), other.noun.clone());
-        self.hoon.call(move |desk| {
-            Err(desk.explain(&Problem::Nest { need: need.get(), have: have.get() }.into(), None))
-        })
+        self.hoon.call(move |desk| desk.require_nest(need.get(), have.get()))
     }
 
     /// `+slab`: whether a value of this type has a leg or an arm called `name`, that allows `access`.

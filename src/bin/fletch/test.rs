@@ -1,5 +1,6 @@
 //! `fletch test`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use fletch::{Directory, Error, Hoon, Tree, Vase};
@@ -16,9 +17,9 @@ const WIDTH: usize = 100;
 
 /// Gives the exit status.
 pub fn test(session: &Session, args: &args::Test) -> Result<u8, Stop> {
-    let mut paths = Vec::new();
+    let (mut paths, mut seen) = (Vec::new(), HashSet::new());
     for path in &args.paths {
-        let is_new = |file: &PathBuf| !paths.contains(file);
+        let is_new = |file: &PathBuf| seen.insert(file.clone());
         paths.extend(Vec::from_iter(test_files(path)?.into_iter().filter(is_new)));
     }
     let mut run = Run { args, passed: 0, failed: 0, broken: 0, left_out: 0 };
