@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use fletch_compiler::build::{self, Progress};
 use fletch_vm::{Failure, Interrupter, SetupError, Vm};
 use lsp_server::{Request, RequestId};
-use lsp_types::request::{CodeLensRequest, Request as _};
+use lsp_types::request::{CodeLensRequest, References, Rename, Request as _};
 
 use crate::files::{FileId, Open};
 
@@ -19,13 +19,26 @@ pub enum Job {
     Answer(Request, Option<FileId>),
 }
 
+/// The requests that may compile every file of a tree.
+const SEARCHES: [&str; 2] = [References::METHOD, Rename::METHOD];
+
+/// Somebody waits for an answer, less patiently than for a search, and nobody for a lens. The least
+/// goes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Answer,
+    Search,
+    Check,
+    Lens,
+}
+
 impl Job {
-    /// Somebody waits for an answer, and nobody for a lens. The least goes first.
-    fn rank(&self) -> u8 {
+    fn rank(&self) -> Rank {
         match self {
-            Job::Answer(request, _) if request.method == CodeLensRequest::METHOD => 2,
-            Job::Check(_) => 1,
-            Job::Answer(..) => 0,
+            Job::Answer(request, _) if request.method == CodeLensRequest::METHOD => Rank::Lens,
+            Job::Answer(request, _) if SEARCHES.contains(&&*request.method) => Rank::Search,
+            Job::Answer(..) => Rank::Answer,
+            Job::Check(_) => Rank::Check,
         }
     }
 
@@ -92,7 +105,7 @@ impl Queue {
                 .retain(|job| !matches!(job, Job::Check(id) if open.buffers.contains_key(id)));
             state.waiting.extend(first.clone().into_iter().chain(others).map(Job::Check));
             state.open = open.into();
-            if state.running.as_ref().is_some_and(|job| job.rank() > 0) {
+            if state.running.as_ref().is_some_and(|job| job.rank() > Rank::Search) {
                 state.stop(Stop::Postponed);
             }
         });
@@ -215,5 +228,28 @@ impl build::Host for Watch<'_> {
                 state.stop(stop);
             }
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use lsp_types::request::HoverRequest;
+
+    use super::*;
+
+    #[test]
+    fn a_rename_makes_way_for_a_hover_and_is_then_done_again() {
+        let queue = Queue::new(Duration::MAX);
+        let ask = |id: i32, method: &str| {
+            queue.push(Job::Answer(Request::new(id.into(), method.into(), ()), None));
+        };
+        let starts =
+            |method| matches!(queue.next(), Some((Job::Answer(it, _), _)) if it.method == method);
+        ask(1, Rename::METHOD);
+        assert!(starts(Rename::METHOD) && !queue.must_stop());
+        ask(2, HoverRequest::METHOD);
+        assert!(queue.must_stop() && !queue.finish());
+        assert!(starts(HoverRequest::METHOD) && queue.finish());
+        assert!(starts(Rename::METHOD) && queue.finish());
     }
 }
