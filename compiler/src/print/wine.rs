@@ -106,9 +106,18 @@ impl Printer<'_, '_> {
         Ok(id)
     }
 
+    /// A quick sign that `ty` is not `$type`. Expanding that takes the mug of the whole prelude.
+    fn admits_types(&mut self, ty: Noun) -> Result<bool> {
+        let store = self.ut.store();
+        let [noun, cell] = ["noun", "cell"].map(|tag| store.noun(("atom", "tas", Some(tag))));
+        let pair = store.cell_type(cell, store.cell_type(noun, noun));
+        Ok(self.ut.nest(ty, noun)? && self.ut.nest(ty, pair)?)
+    }
+
     fn plain_wine(&mut self, still: &mut Still, ty: Noun) -> Result<Wine> {
         let (store, view) = (self.ut.store(), self.ut.view(ty)?);
         if let Some(types) = self.type_of_types
+            && self.admits_types(ty)?
             && self.ut.nest(ty, types)?
             && self.ut.nest(types, ty)?
         {
