@@ -2,7 +2,7 @@
 //!
 //! The tables for `+crop`, `+fish`, `+fuse`, `+mint`, `+mull`, `+nest`, `+redo` and `+rest` have the
 //! keys and lifetime of hoonc's memo jets. Those keys leave out the holds being expanded, which
-//! could change an answer; but hoonc's answer is the one to give. The rest cache pure functions.
+//! could change an answer; but hoonc's answer is the one to give. The rest change no answer.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -135,6 +135,8 @@ caches! {
         nest: (Noun, Noun, bool) => bool,
         redo: (Noun, Noun, bool) => Noun,
         rest: (Noun, bool) => Noun,
+        /// Only `+rest` reads more of the context, and it has answered all that this asks again.
+        miss: (Noun, Noun, bool) => bool,
         play: (Noun, Noun, Context) => Noun,
     }
     lasting {

@@ -190,7 +190,11 @@ impl Ut<'_> {
 
     /// `+miss`: whether two types have no noun in common.
     pub(super) fn miss(&mut self, a: Noun, b: Noun) -> Result<bool> {
-        self.disjoint(a, b, &mut Assumed::default())
+        self.cached(
+            |caches| &mut caches.miss,
+            (a, b, self.context.strict),
+            |ut| ut.disjoint(a, b, &mut Assumed::default()),
+        )
     }
 
     fn disjoint(&mut self, a: Noun, b: Noun, assumed: &mut Assumed) -> Result<bool> {
