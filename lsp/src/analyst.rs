@@ -2,6 +2,7 @@
 //!
 //! The requests are methods of [`Analyst`], each in a file of its own.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -28,17 +29,33 @@ pub struct Analyst<'a> {
     pub moment: Moment,
 }
 
+/// A tree, and the path of a file that imports from it.
+type InTree = (PathBuf, PathBuf);
+
 /// The files as they are at one moment, and what follows from that.
 pub struct Moment {
     pub files: Files,
     analyses: HashMap<FileId, Result<Rc<Analysis>, String>>,
-    /// What each file imports directly, by its tree and its path.
-    imports: HashMap<(PathBuf, PathBuf), Rc<[PathBuf]>>,
+    imports: HashMap<InTree, Vec<PathBuf>>,
 }
 
 impl Moment {
     pub fn new(files: Files) -> Moment {
         Moment { files, analyses: HashMap::new(), imports: HashMap::new() }
+    }
+
+    /// The Hoon that a file imports directly.
+    fn imports_of(&mut self, file: &InTree) -> &[PathBuf] {
+        let (files, (root, path)) = (&self.files, file);
+        self.imports.entry(file.clone()).or_insert_with(|| {
+            let choices = files.text_at(path).map(|text| import_keys(&text.bytes));
+            let found = |keys: Vec<String>| {
+                let paths = keys.into_iter().filter(|key| key.contains(".hoon"));
+                let mut paths = paths.map(|key| Overlay { files, root }.path(&key));
+                paths.find(|path| files.text_at(path).is_some())
+            };
+            choices.into_iter().flatten().filter_map(found).collect()
+        })
     }
 }
 
@@ -236,26 +253,29 @@ impl<'a> Analyst<'a> {
         paths
     }
 
-    /// Whether the file at `path` is one of `wanted`, or imports one at any depth.
-    pub fn reaches(&mut self, path: &Path, wanted: &[FileId]) -> bool {
-        let root = self.root(path).path;
-        let Moment { files, imports, .. } = &mut self.moment;
-        let tree = Overlay { files, root: &root };
-        let (mut pending, mut seen) = (vec![path.to_owned()], HashSet::new());
-        while let Some(path) = pending.pop() {
-            if wanted.contains(&files.id(&path)) {
-                return true;
+    /// Takes from `paths` each file that is one of `wanted`, or imports one at any depth.
+    pub fn take_users(&mut self, paths: &mut Vec<PathBuf>, wanted: &[FileId]) -> Vec<PathBuf> {
+        let starts = Vec::from_iter(paths.iter().map(|path| (self.root(path).path, path.clone())));
+        let mut importers: HashMap<InTree, Vec<InTree>> =
+            starts.iter().map(|start| (start.clone(), Vec::new())).collect();
+        let (mut unread, mut found) = (starts.clone(), Vec::new());
+        while let Some(file) = unread.pop() {
+            if wanted.contains(&self.files().id(&file.1)) {
+                found.push(file);
+                continue;
             }
-            let direct = imports.entry((root.clone(), path.clone())).or_insert_with(|| {
-                let choices = files.text_at(&path).map(|text| import_keys(&text.bytes));
-                let found = |keys: Vec<String>| {
-                    let paths = keys.into_iter().filter(|key| key.contains(".hoon"));
-                    paths.map(|key| tree.path(&key)).find(|path| files.text_at(path).is_some())
-                };
-                choices.into_iter().flatten().filter_map(found).collect()
-            });
-            pending.extend(direct.iter().filter(|&import| seen.insert(import.clone())).cloned());
+            for import in self.moment.imports_of(&file) {
+                let entry = importers.entry((file.0.clone(), import.clone()));
+                if let Entry::Vacant(vacant) = &entry {
+                    unread.push(vacant.key().clone());
+                }
+                entry.or_default().push(file.clone());
+            }
         }
-        false
+        while let Some(user) = found.pop() {
+            found.extend(importers.remove(&user).into_iter().flatten());
+        }
+        let mut are_users = starts.iter().map(|start| !importers.contains_key(start));
+        paths.extract_if(.., |_| are_users.next() == Some(true)).collect()
     }
 }

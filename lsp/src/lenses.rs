@@ -45,11 +45,10 @@ impl Analyst<'_> {
             return Ok(None);
         }
         let mut counts = HashMap::new();
-        for path in self.all_files() {
-            let user =
-                self.reaches(&path, std::slice::from_ref(&home.id)).then(|| self.named(&path));
+        for path in self.take_users(&mut self.all_files(), std::slice::from_ref(&home.id)) {
+            let user = self.named(&path);
             self.heed_queue()?;
-            let Some(Ok(user)) = user else { continue };
+            let Ok(user) = user else { continue };
             let uses = user.names().iter().filter(|name| !user.binds(name));
             for target in uses.flat_map(|name| user.targets(self.files(), name)) {
                 if let Target::File(file, at) = target

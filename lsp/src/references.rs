@@ -78,9 +78,11 @@ impl Analyst<'_> {
         loop {
             let (homes, known) = (symbol.homes(), symbol.targets.len());
             let is_global = symbol.targets.iter().any(|it| matches!(it, Target::Prelude(_)));
-            for path in
-                Vec::from_iter(unasked.extract_if(.., |it| is_global || self.reaches(it, &homes)))
-            {
+            let users = match is_global {
+                true => std::mem::take(&mut unasked),
+                false => self.take_users(&mut unasked, &homes),
+            };
+            for path in users {
                 let analysis = self.named(&path);
                 self.heed_queue()?;
                 symbol.files.push((path, analysis));

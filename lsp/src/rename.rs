@@ -104,8 +104,7 @@ impl Analyst<'_> {
 
     /// Fails unless the tree means the same with `patches` made.
     fn rehearse(&mut self, symbol: &Symbol, new: &str, patches: &Patches) -> Result<(), Refusal> {
-        let (homes, mut affected) = (symbol.homes(), self.all_files());
-        affected.retain(|path| self.reaches(path, &homes));
+        let affected = self.take_users(&mut self.all_files(), &symbol.homes());
         let mut before = Vec::<(PathBuf, Rc<Analysis>)>::new();
         for path in affected {
             let analysis = self.analysis(&path).and_then(require_sound);

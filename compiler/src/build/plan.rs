@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
-
-use rustc_hash::FxHashSet;
+use std::sync::OnceLock;
 
 use super::cache::Key;
 use super::tree::{self, Entry, Tree};
@@ -48,8 +47,8 @@ pub(super) struct File {
     pub source: Source,
     pub kind: Kind,
     pub imports: Vec<(Option<String>, FileId)>,
-    /// The Hoon that it imports at any depth, in an order that depends on nothing else.
-    pub closure: Vec<FileId>,
+    /// See [`Plan::closure`]. All of them together may be quadratic, so each waits to be asked for.
+    closure: OnceLock<Vec<FileId>>,
     /// Covers its path, its contents, its imports' keys and the toolchain.
     pub key: Key,
 }
@@ -126,6 +125,26 @@ impl Plan {
     pub fn sources(&self) -> impl Iterator<Item = (&str, &Source)> {
         let hoon = self.files.iter().filter(|file| file.kind != Kind::Data);
         hoon.map(|file| (&*file.path, &file.source))
+    }
+
+    /// The Hoon that `file` imports at any depth, each after its own imports, in an order that
+    /// depends on nothing else.
+    pub(super) fn closure<'a>(&self, file: &'a File) -> &'a [FileId] {
+        file.closure.get_or_init(|| {
+            let (mut closure, mut seen) = (Vec::new(), vec![false; self.files.len()]);
+            let mut open = vec![(None, file.imports.iter())];
+            while let Some((id, imports)) = open.last_mut() {
+                let is_new = |&id: &FileId| !seen[id] && self.files[id].kind != Kind::Data;
+                if let Some(import) = imports.map(|&(_, id)| id).find(is_new) {
+                    seen[import] = true;
+                    open.push((Some(import), self.files[import].imports.iter()));
+                } else {
+                    closure.extend(*id);
+                    open.pop();
+                }
+            }
+            closure
+        })
     }
 
     /// What is wanted of each file by `entries`, each of which is given with whether it is run.
@@ -257,11 +276,7 @@ impl Walk<'_> {
         parts.extend(imports.iter().map(|&(_, id)| self.files[id].key.bytes()));
         let key = Key::new("file", &parts);
         *self.by_key.entry(key).or_insert_with(|| {
-            let (files, mut seen) = (&self.files, FxHashSet::default());
-            let closure = (imports.iter())
-                .flat_map(|(_, id)| files[*id].closure.iter().chain([id]).copied())
-                .filter(|&id| files[id].kind != Kind::Data && seen.insert(id))
-                .collect();
+            let closure = OnceLock::new();
             self.files.push(File { path: path.into(), source, kind, imports, closure, key });
             self.files.len() - 1
         })

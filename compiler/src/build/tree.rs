@@ -31,6 +31,9 @@ pub struct Entry {
 /// Hoon source without a byte-order mark or CRLF line ends, both of which are syntax errors.
 pub fn clean(bytes: &[u8]) -> Vec<u8> {
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    if !text.contains(&b'\r') {
+        return text.into();
+    }
     let mut clean = Vec::with_capacity(text.len());
     for line in text.split_inclusive(|&byte| byte == b'\n') {
         match line.strip_suffix(b"\r\n") {

@@ -59,7 +59,8 @@ impl<'a, 'w> Worker<'a, 'w> {
 
     /// The parcels that a file's own is packed against.
     fn basis(&self, id: FileId) -> Vec<ParcelId> {
-        let imports = self.shared.plan.files[id].closure.iter().map(|&it| self.file_parcel(it));
+        let plan = self.shared.plan;
+        let imports = plan.closure(&plan.files[id]).iter().map(|&it| self.file_parcel(it));
         std::iter::once(toolchain::PARCEL).chain(imports).collect()
     }
 
@@ -98,7 +99,8 @@ impl<'a, 'w> Worker<'a, 'w> {
             return Ok(compiled);
         }
         let shared = self.shared;
-        shared.plan.files[id].closure.iter().try_for_each(|&it| self.compiled(it).map(drop))?;
+        let closure = shared.plan.closure(&shared.plan.files[id]);
+        closure.iter().try_for_each(|&it| self.compiled(it).map(drop))?;
         let (own, basis) = (self.file_parcel(id), self.basis(id));
         let roots = self.session.shelf.unpack(self.store, own, &basis, shared.parcel(id))?;
         self.known(id).is_shelved = true;

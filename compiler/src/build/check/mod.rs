@@ -112,7 +112,7 @@ impl<'a> Checker<'a> {
             self.units.clear();
         }
         let file = &plan.files[plan.entries[0].file];
-        for import in file.closure.iter().map(|&id| &plan.files[id]) {
+        for import in plan.closure(file).iter().map(|&id| &plan.files[id]) {
             if !self.units.contains_key(&import.key) {
                 self.renew_if_wasteful(u64::MAX);
                 self.compile(&plan, import)?;
@@ -128,14 +128,17 @@ impl<'a> Checker<'a> {
         let written = parse::imports(&file.source.text).unwrap_or_default();
         let broken_imports = (written.iter().zip(&file.imports))
             .filter_map(|(import, (_, id))| {
-                let error = plan.files[*id].closure.iter().chain([id]).find_map(first_error)?;
+                let error =
+                    plan.closure(&plan.files[*id]).iter().chain([id]).find_map(first_error)?;
                 Some(((import.line, import.column), error.clone()))
             })
             .collect();
-        if report.names.is_some() {
-            self.latest.insert(entry.name.clone(), file.key);
+        // Nothing falls out of use when a file is checked for the first time, or as it was.
+        if report.names.is_none()
+            || self.latest.insert(entry.name.clone(), file.key).is_some_and(|old| old != file.key)
+        {
+            self.drop_unused(&plan);
         }
-        self.drop_unused(&plan);
         let imports = file.imports.iter().map(|&(_, id)| plan.files[id].path.clone()).collect();
         Ok(Checked { report, broken_imports, imports, key: Some(file.key) })
     }
@@ -202,9 +205,16 @@ impl<'a> Checker<'a> {
     }
 
     fn drop_unused(&mut self, plan: &Plan) {
-        let entries = self.latest.values().filter_map(|key| Some((key, self.units.get(key)?)));
         let mut used: HashSet<Key> = plan.files.iter().map(|file| file.key).collect();
-        used.extend(entries.flat_map(|(key, unit)| unit.closure.iter().chain([key])));
+        let mut entries =
+            Vec::from_iter(self.latest.values().filter_map(|key| self.units.get_key_value(key)));
+        // An entry that a larger one imports adds nothing.
+        entries.sort_by_key(|(_, unit)| std::cmp::Reverse(unit.closure.len()));
+        for (&key, unit) in entries {
+            if used.insert(key) {
+                used.extend(&unit.closure);
+            }
+        }
         self.units.retain(|key, _| used.contains(key));
         if let Some((_, resident)) = &mut self.heap {
             resident.files.retain(|key, _| used.contains(key));
@@ -251,10 +261,10 @@ impl<'a> Checker<'a> {
     }
 
     fn compile(&mut self, plan: &Plan, file: &File) -> Result<(), Error> {
-        let closure: Vec<_> = file.closure.iter().map(|&id| plan.files[id].key).collect();
+        let closure: Vec<_> = plan.closure(file).iter().map(|&id| plan.files[id].key).collect();
         let (mut report, mut has_type) = (Report::default(), false);
         if closure.iter().all(|key| self.units[key].has_type) {
-            for &id in &file.closure {
+            for &id in plan.closure(file) {
                 self.fetch(plan, &plan.files[id])?;
             }
             let foreign: Vec<_> =
