@@ -19,6 +19,14 @@ pub struct Store {
     host: Option<Heap>,
     exhausted: Cell<bool>,
     stack_floor: u64,
+    /// What the budget has been charged for the tables of those who work here.
+    table_bytes: Cell<u64>,
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.budget().refund(self.table_bytes());
+    }
 }
 
 /// Nothing in the code space is smaller than a cell, so no two nouns have one place.
@@ -49,12 +57,31 @@ impl Store {
             host: None,
             exhausted: Cell::new(false),
             stack_floor: stack_pointer().saturating_sub(stack_bytes as u64),
+            table_bytes: Cell::new(0),
         }
     }
 
     /// The same store, working for the VM that has the heap `host`.
-    pub(crate) fn hosted_by(self, host: Heap) -> Store {
-        Store { host: Some(host), ..self }
+    pub(crate) fn hosted_by(mut self, host: Heap) -> Store {
+        self.host = Some(host);
+        self
+    }
+
+    /// Accounts for a table that has gone from `old` to `new` bytes.
+    #[cold]
+    pub(crate) fn resize_table(&self, old: usize, new: usize) {
+        // The table may have grown under an earlier store, which has given that back.
+        let refund = self.table_bytes().min(old as u64);
+        self.budget().refund(refund);
+        self.table_bytes.update(|bytes| bytes - refund);
+        match self.budget().charge(new as u64) {
+            Ok(()) => self.table_bytes.update(|bytes| bytes + new as u64),
+            Err(OutOfMemory) => self.exhausted.set(true),
+        }
+    }
+
+    pub(crate) fn table_bytes(&self) -> u64 {
+        self.table_bytes.get()
     }
 
     /// Fails if the stack or memory has run out, or the VM was interrupted. Every recursion calls

@@ -303,6 +303,28 @@ fn a_list_of_20_000_items_compiles() {
     dir.fletch(&["run", "hoon/main.hoon", "--memory", "128M"]).gives("20000");
 }
 
+/// Remembering each pair of cases would need three times the memory that this is given.
+#[test]
+fn a_switch_on_1_000_cases_compiles() {
+    let [options, cases] = [(" [%a", " a=@]"), ("  %a", "  a.v")].map(|(before, after)| {
+        String::from_iter((0..1000).map(|at| format!("{before}{at}{after}")))
+    });
+    let text = format!("=/  v  `$%({})`[%a7 5]\n?-  -.v{cases}  ==\n", options.trim_start());
+    let dir = tree(&[("main.hoon", &text)]);
+    dir.fletch(&["run", "hoon/main.hoon", "--memory", "48M"]).gives("5");
+}
+
+#[test]
+fn the_compilers_tables_count_towards_the_memory_limit() {
+    // Each cast compares every member with about half of the others, and makes few nouns.
+    let fork = |tail| String::from_iter((0..1500).map(|at| format!(" [%a{at} {tail}]")));
+    let text = format!("=/  v  `?(~{})`~\n`?(~{})`v\n", fork("@ud"), fork("@"));
+    let dir = tree(&[("main.hoon", &text)]);
+    let run = ["run", "hoon/main.hoon", "--memory", "48M", "--no-cache"];
+    dir.fletch(&run).fails("memory");
+    dir.fletch(&[&run[..], &["--disable", "cache-nest"]].concat()).gives("0");
+}
+
 #[test]
 fn a_tape_takes_no_stack_for_its_length() {
     let text = format!("%.  1\n|*  n=@\n(lent \"{}{{<n>}}.\")\n", "x".repeat(1_000_000));

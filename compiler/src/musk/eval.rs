@@ -45,7 +45,7 @@ impl Ut<'_> {
             return Ok(product);
         }
         let product = self.araw(subject, formula)?;
-        self.musk.calls.put((subject, formula), product);
+        self.musk.calls.put(self.store, (subject, formula), product);
         Ok(product)
     }
 
@@ -126,7 +126,7 @@ impl Ut<'_> {
             },
         };
         let product = product.map(Partial::Known);
-        self.musk.calls.put(key, product);
+        self.musk.calls.put(self.store, key, product);
         Ok(product)
     }
 
@@ -146,7 +146,9 @@ impl Ut<'_> {
                     Compound::Cell(head, tail) => (head, tail),
                     Compound::Lazy { axis, gate } => {
                         let axis = store.axis(&store.steps(axis)?.chain(path).collect::<Steps>());
-                        return Ok(Some(self.musk.partials.intern(Compound::Lazy { axis, gate })));
+                        return Ok(Some(
+                            self.musk.partials.intern(store, Compound::Lazy { axis, gate }),
+                        ));
                     }
                 },
             };

@@ -9,9 +9,9 @@ mod partial;
 use fletch_noun::Noun;
 
 use self::partial::{Partial, Partials};
-use crate::Result;
 use crate::ty::Type;
 use crate::ut::{Cache, Coil, Context, Ut};
+use crate::{Result, Store};
 
 /// With more partial values than this, the next file starts with none.
 const MOST_KEPT: usize = 1 << 16;
@@ -46,13 +46,13 @@ impl Musk {
         }
     }
 
-    pub fn forget(&mut self) {
+    pub fn forget(&mut self, store: &Store) {
         if self.partials.len() > MOST_KEPT {
-            self.partials = Partials::default();
-            self.plain.clear();
+            self.partials.clear(store);
+            self.plain.clear(store);
         }
-        self.values.clear();
-        self.calls.clear();
+        self.values.clear(store);
+        self.calls.clear(store);
     }
 }
 
@@ -112,9 +112,9 @@ impl Ut<'_> {
             _ => self.repo(ty).and_then(|inner| self.bran(inner, store.cons(ty, holds)))?,
         };
         match (self.musk.holds == holds_met, self.musk.cycles == cycles) {
-            (true, _) => self.musk.plain.put(ty, value),
-            (_, true) => self.musk.values.put(anywhere, value),
-            _ => self.musk.values.put(just_here, value),
+            (true, _) => self.musk.plain.put(self.store, ty, value),
+            (_, true) => self.musk.values.put(self.store, anywhere, value),
+            _ => self.musk.values.put(self.store, just_here, value),
         }
         Ok(value)
     }

@@ -28,11 +28,17 @@ pub(super) struct Partials {
     /// Each, with whether compiling some arm could tell more of it.
     compounds: Vec<(Compound, bool)>,
     ids: FxHashMap<Compound, u64>,
+    /// The bytes that the memory budget knows of.
+    charged: usize,
 }
 
 impl Partials {
     pub fn len(&self) -> usize {
         self.compounds.len()
+    }
+
+    pub fn clear(&mut self, store: &Store) {
+        store.resize_table(std::mem::take(self).charged, 0);
     }
 
     pub fn get(&self, id: u64) -> Compound {
@@ -43,11 +49,16 @@ impl Partials {
         matches!(partial, Partial::Compound(id) if self.compounds[id as usize].1)
     }
 
-    pub fn intern(&mut self, compound: Compound) -> Partial {
+    pub fn intern(&mut self, store: &Store, compound: Compound) -> Partial {
         let pending = match compound {
             Compound::Cell(head, tail) => self.is_pending(head) || self.is_pending(tail),
             Compound::Lazy { axis, .. } => axis != ROOT,
         };
+        let bytes = self.compounds.capacity() * size_of::<(Compound, bool)>()
+            + self.ids.capacity() * size_of::<(Compound, u64)>();
+        if bytes != self.charged {
+            store.resize_table(std::mem::replace(&mut self.charged, bytes), bytes);
+        }
         Partial::Compound(*self.ids.entry(compound).or_insert_with(|| {
             self.compounds.push((compound, pending));
             self.compounds.len() as u64 - 1
@@ -59,7 +70,7 @@ impl Partials {
         match (head, tail) {
             (Partial::Known(head), Partial::Known(tail)) => Partial::Known(store.cons(head, tail)),
             (Partial::Unknown, Partial::Unknown) => Partial::Unknown,
-            _ => self.intern(Compound::Cell(head, tail)),
+            _ => self.intern(store, Compound::Cell(head, tail)),
         }
     }
 
@@ -77,9 +88,9 @@ impl Partials {
         match store.parts(mask)? {
             [FULL, Noun::ZERO] => Ok(Partial::Known(data)),
             [FULL, _] => Ok(Partial::Unknown),
-            [LAZY, thunk] => {
-                store.parts(thunk).map(|[axis, gate]| self.intern(Compound::Lazy { axis, gate }))
-            }
+            [LAZY, thunk] => store
+                .parts(thunk)
+                .map(|[axis, gate]| self.intern(store, Compound::Lazy { axis, gate })),
             [HALF, masks] => {
                 let ([head_mask, tail_mask], [head, tail]) =
                     (store.parts(masks)?, store.parts(data)?);

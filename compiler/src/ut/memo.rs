@@ -13,12 +13,14 @@ use rustc_hash::FxHasher;
 
 use super::battery::Arms;
 use super::{Context, Typed, Ut};
-use crate::Result;
+use crate::{Result, Store};
 
-/// A table that can be switched off.
+/// A table that can be switched off, and counts towards the memory limit.
 pub(crate) struct Cache<K, V> {
     entries: HashMap<K, V, Masked>,
     enabled: bool,
+    /// The capacity that the memory budget knows of.
+    charged: usize,
 }
 
 /// A hasher of whose result only some bits count: all, unless a test wants collisions.
@@ -68,6 +70,7 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
         Cache {
             entries: HashMap::with_hasher(Masked(FxHasher::default(), mask)),
             enabled: is_on(name),
+            charged: 0,
         }
     }
 
@@ -77,17 +80,30 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
     }
 
     #[inline(always)]
-    pub fn put(&mut self, key: K, value: V) {
+    pub fn put(&mut self, store: &Store, key: K, value: V) {
         if self.enabled {
             self.entries.insert(key, value);
+            self.account(store);
         }
     }
 
     /// Takes time in proportion to what it held, however large it once was.
-    pub fn clear(&mut self) {
+    pub fn clear(&mut self, store: &Store) {
         let held = self.entries.len();
         self.entries.clear();
         self.entries.shrink_to(4 * held);
+        self.account(store);
+    }
+
+    #[inline(always)]
+    fn account(&mut self, store: &Store) {
+        let capacity = self.entries.capacity();
+        if capacity != self.charged {
+            // An eighth of the slots stay empty, and each has a byte of its own.
+            let bytes = |capacity: usize| capacity * (size_of::<(K, V)>() + 1) * 8 / 7;
+            store.resize_table(bytes(self.charged), bytes(capacity));
+            self.charged = capacity;
+        }
     }
 }
 
@@ -117,8 +133,8 @@ macro_rules! caches {
                 }
             }
 
-            pub fn forget(&mut self) {
-                $(self.$name.clear();)*
+            pub fn forget(&mut self, store: &Store) {
+                $(self.$name.clear(store);)*
             }
         }
     };
@@ -161,7 +177,7 @@ impl Ut<'_> {
             return Ok(value);
         }
         let value = compute(self)?;
-        table(&mut self.caches).put(key, value.clone());
+        table(&mut self.caches).put(self.store, key, value.clone());
         Ok(value)
     }
 }

@@ -146,8 +146,8 @@ impl<'a> Ut<'a> {
 
     /// Empties the tables that hoonc keeps for one file only.
     pub fn forget(&mut self) {
-        self.caches.forget();
-        self.musk.forget();
+        self.caches.forget(self.store);
+        self.musk.forget(self.store);
     }
 
     /// One level of a type. Every recursion on types comes through here, so it is checked here.

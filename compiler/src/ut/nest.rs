@@ -127,7 +127,7 @@ impl Ut<'_> {
         };
         // A yes may rest on the holds on one side, and a no on those on the other.
         if if nests { holds.have.is_empty() } else { holds.need.is_empty() } {
-            self.caches.nest.put(key, nests);
+            self.caches.nest.put(store, key, nests);
         }
         Ok(nests)
     }

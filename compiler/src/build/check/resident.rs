@@ -68,7 +68,7 @@ impl Resident {
         file: &File,
     ) -> Result<(Report, bool), Fault> {
         let store = ut.store();
-        let used = || store.budget().limit() - store.budget().remaining();
+        let used = || store.budget().limit() - store.budget().remaining() - store.table_bytes();
         let (before, path) = (used(), tree::path(store, &file.path));
         let (mut trees, mut subject, mut parses) = (Vec::new(), self.prelude, false);
         let (minted, mut observer) = ut.observe(path, |ut| {
