@@ -97,7 +97,7 @@ impl Store {
 
     /// `+mor`
     fn outranks(&self, a: Noun, b: Noun) -> bool {
-        let rank = |item| Key::new(self, item).rank(self);
+        let rank = |item| Key::new(self, item).rank();
         rank(a).mor(self, rank(b)).is_lt()
     }
 
