@@ -1,6 +1,6 @@
 //! A data directory that this process holds, and the names in it.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -78,9 +78,16 @@ impl Directory {
     }
 
     pub fn open(&self, name: &str) -> Result<DiskFile, Error> {
+        self.open_with(name, File::options().read(true))
+    }
+
+    pub fn open_to_write(&self, name: &str) -> Result<DiskFile, Error> {
+        self.open_with(name, File::options().read(true).write(true))
+    }
+
+    fn open_with(&self, name: &str, access: &OpenOptions) -> Result<DiskFile, Error> {
         let path = self.path.join(name);
-        let file = File::options().read(true).write(true).open(&path);
-        let file = file.map_err(doing("open", &path))?;
+        let file = access.open(&path).map_err(doing("open", &path))?;
         Ok(DiskFile { disk: self.disk.clone(), path, file })
     }
 

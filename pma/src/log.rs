@@ -22,7 +22,7 @@ const CONTENT_BYTES: usize = SECTOR_BYTES - size_of::<Label>() - size_of::<u32>(
 const PAGE_BYTES: usize = 4096;
 
 pub(crate) struct Log {
-    file: DiskFile,
+    pub file: DiskFile,
     identity: u64,
     sectors: usize,
     epoch: u64,
@@ -142,11 +142,6 @@ impl Log {
         self.next_sector = Some(first + bytes.len() / SECTOR_BYTES);
         self.batch.clear();
         Ok(())
-    }
-
-    /// Makes durable what an earlier process wrote, and may not have synced.
-    pub fn sync(&self) -> Result<(), Error> {
-        self.file.sync()
     }
 
     /// Forgets every record, now that a root of this `epoch` is durable.

@@ -29,6 +29,28 @@ fn state_lasts_from_command_to_command() {
 }
 
 #[test]
+fn a_read_only_directory_serves_every_command_that_writes_nothing() {
+    let dir = Scratch::new();
+    dir.write("counter.nock", std::fs::read(COUNTER).unwrap());
+    dir.fletch(&with_data(&["poke", "counter.nock", "%inc"])).gives("[[%count 1] ~]");
+    for name in ["root", "log", "code-1", "arena-1", ".kernel"] {
+        dir.set_mode(&format!("data/{name}"), 0o400);
+    }
+    dir.set_mode("data", 0o500);
+    let run = |args: &[&str]| dir.unprivileged(&with_data(args));
+    let poke = run(&["poke", "counter.nock", "%inc"]);
+    let peek = run(&["peek", "counter.nock", "/count"]);
+    let states = [&["info"][..], &["check"], &["export", "a"], &["export", "b", "--salvage"]]
+        .map(|args| run(&[&["state"], args].concat()));
+    dir.set_mode("data", 0o700);
+    poke.fails("root: Permission denied");
+    peek.gives("[0 0 1]");
+    for ran in states {
+        assert!(ran.status == 0 && ran.out.contains(" 1\n"), "{ran:?}");
+    }
+}
+
+#[test]
 fn a_lone_line_is_answered_at_once_and_its_answer_survives_a_kill() {
     let dir = Scratch::new();
     let mut poke = dir.spawn(&with_data(&["poke", COUNTER, "-"]));

@@ -21,6 +21,8 @@ mod watching;
 
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
@@ -75,6 +77,26 @@ impl Scratch {
 
     fn fletch(&self, args: &[&str]) -> Ran {
         Ran::of(self.spawn(args))
+    }
+
+    /// Runs a command that files' modes bind even if the user is root: it gets no capabilities.
+    #[allow(unsafe_code)]
+    fn unprivileged(&self, args: &[&str]) -> Ran {
+        // SAFETY: these calls take only numbers.
+        let renounce = || match unsafe {
+            libc::geteuid() != 0
+                || libc::prctl(libc::PR_SET_SECUREBITS, libc::SECBIT_NOROOT as libc::c_ulong) == 0
+        } {
+            true => Ok(()),
+            false => Err(std::io::Error::last_os_error()),
+        };
+        let mut command = self.command(args);
+        // SAFETY: `renounce` neither allocates nor locks.
+        Ran::of(unsafe { command.pre_exec(renounce) }.spawn().unwrap())
+    }
+
+    fn set_mode(&self, name: &str, mode: u32) {
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(mode)).unwrap();
     }
 
     fn feed(&self, args: &[&str], input: &str) -> Ran {

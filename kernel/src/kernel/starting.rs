@@ -96,7 +96,8 @@ impl Kernel {
     /// kernel and state, whatever is done with this one.
     pub fn visit(setup: Setup, jam: &[u8], directory: &Path) -> Result<Kernel, KernelError> {
         let store = Store::open(directory, &setup.storage, Damage::Refuse)?;
-        let mut kernel = Kernel { durable: None, ..Kernel::recover(setup, store)? };
+        store.settle()?;
+        let mut kernel = Kernel::detached(setup, store)?;
         if blake3::hash(jam) != kernel.hash {
             // SAFETY: nobody has a noun of this kernel yet.
             unsafe { kernel.upgrade(jam)? };
@@ -140,6 +141,11 @@ impl Kernel {
     pub fn read(setup: Setup, directory: &Path, damage: Damage) -> Result<Kernel, KernelError> {
         let store = Store::open(directory, &setup.storage, damage)?;
         store.verify()?;
+        Kernel::detached(setup, store)
+    }
+
+    /// Resumes the kernel that `store` has, and lets go of the store.
+    fn detached(setup: Setup, store: Store) -> Result<Kernel, KernelError> {
         let hash = store.snapshot().kernel_hash;
         let (machine, _) = Machine::resume(&setup, store)?;
         Ok(Kernel { setup, machine, hash, durable: None, stopped: None })

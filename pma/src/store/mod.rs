@@ -5,7 +5,7 @@ mod backup;
 mod tending;
 mod upgrade;
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -118,7 +118,8 @@ impl Store {
     /// The [`Heap::arena_span`] for a new store.
     pub const FIRST_SPAN: u64 = LEAST_SPAN;
 
-    /// Holds the directory at `path`, and verifies its root and log. Nothing is written.
+    /// Holds the directory at `path`, and verifies its root and log. Nothing is opened for writing
+    /// until [`Store::recover`].
     pub fn open(path: &Path, options: &Options, damage: Damage) -> Result<Store, Error> {
         let directory = Directory::hold(path, options.disk.clone())?;
         if !directory.has_root()? {
@@ -169,7 +170,8 @@ impl Store {
         directory.rename(DRAFT_ROOT, ROOT)?;
         directory.sync()?;
 
-        let store = Store::read(directory, options, Damage::Refuse)?;
+        let mut store = Store::read(directory, options, Damage::Refuse)?;
+        store.open_to_write()?;
         // SAFETY: there was no arena before.
         unsafe { map(heap, &store.arena) }.map(|()| store)
     }
@@ -190,6 +192,13 @@ impl Store {
             slack_bytes: options.slack_bytes,
             retry_at: 0,
         })
+    }
+
+    fn open_to_write(&mut self) -> Result<(), Error> {
+        self.root_file = self.directory.open_to_write(ROOT)?;
+        self.log.file = self.directory.open_to_write(LOG)?;
+        self.arena.file = self.directory.open_to_write(&self.arena.name())?.into();
+        Ok(())
     }
 
     /// Whether a store that is there has a use for the name of the file at `path`.
@@ -240,16 +249,30 @@ impl Store {
     /// Makes what was found on opening durable, and removes what an interrupted process left. This
     /// must come before any other write.
     pub fn recover(&mut self) -> Result<(), Error> {
+        self.open_to_write()?;
         // After a failed sync, the system may show a root that it will never write.
         self.root.write(&self.root_file)?;
-        self.directory.sync()?;
-        if !self.log.is_unused() {
-            self.log.sync()?;
-        }
+        self.sync_names_and_log()?;
         if self.arena.file.len()? > self.root.arena.len {
             self.arena.file.truncate(self.root.arena.len)?;
         }
         self.remove_strays()
+    }
+
+    /// Syncs what was found on opening, without writing, for one who only reads. A read-only file
+    /// system may refuse, having nothing that it could sync.
+    pub fn settle(&self) -> Result<(), Error> {
+        let refusals = [ErrorKind::ReadOnlyFilesystem, ErrorKind::InvalidInput];
+        match self.root_file.sync().and_then(|()| self.sync_names_and_log()) {
+            Err(Error::Io { cause, .. }) if refusals.contains(&cause.kind()) => Ok(()),
+            synced => synced,
+        }
+    }
+
+    /// An earlier process may have been killed between a write and its sync.
+    fn sync_names_and_log(&self) -> Result<(), Error> {
+        self.directory.sync()?;
+        if self.log.is_unused() { Ok(()) } else { self.log.file.sync() }
     }
 
     /// What was last committed, as a noun of the heap that has this store's arena.
