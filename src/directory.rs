@@ -116,6 +116,17 @@ impl Tree for Directory {
         if self.is_whole { self.walk().flatten().collect() } else { Vec::new() }
     }
 
+    fn try_list(&self) -> io::Result<Vec<String>> {
+        let describe = |error: walkdir::Error| {
+            let path = error.path().unwrap_or(&self.root).to_owned();
+            let cause = error.into_io_error().expect("a loop hides nothing");
+            io::Error::other(FileError::reading(&path, cause))
+        };
+        let found = self.is_whole.then(|| self.walk()).into_iter().flatten();
+        let found = found.filter(|key| !key.as_ref().is_err_and(hides_nothing));
+        found.map(|key| key.map_err(describe)).collect()
+    }
+
     fn name(&self, key: &str) -> String {
         self.path(key).display().to_string()
     }
@@ -131,6 +142,16 @@ pub(crate) fn in_key(c: char) -> bool {
 
 fn is_taken(path: &Path) -> bool {
     EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+}
+
+/// Whether a walk met only a link that leads nowhere or back up, or something that has just gone.
+fn hides_nothing(error: &walkdir::Error) -> bool {
+    let dangles = error.path().is_some_and(|path| path.is_symlink() && !path.exists());
+    error.io_error().is_none_or(|cause| match cause.kind() {
+        ErrorKind::NotFound => true,
+        ErrorKind::PermissionDenied => false,
+        _ => dangles,
+    })
 }
 
 fn key_within(path: &Path, tree: &Path) -> Option<String> {

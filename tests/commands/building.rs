@@ -167,6 +167,23 @@ fn a_broken_file_that_nothing_imports_does_no_harm() {
 }
 
 #[test]
+fn what_cannot_be_read_is_named_and_never_left_out() {
+    let dir = tree(&[("main.hoon", "|=(* 1)\n"), ("a/notes.txt", "a")]);
+    dir.write("hoon/tests/b/more.hoon", "|%\n++  test-nothing  ~\n--\n");
+    for (target, link) in [("nowhere", ".#a.hoon"), ("..", "b/up"), ("itself", "itself")] {
+        symlink(target, dir.path(&format!("hoon/tests/{link}"))).unwrap();
+    }
+    let (build, test) = (["build", "hoon/main.hoon"], ["test", "hoon/tests"]);
+    for (args, name) in [(build, "hoon/a"), (build, "hoon/a/notes.txt"), (test, "hoon/tests/b")] {
+        assert_eq!(dir.unprivileged(&args).status, 0);
+        dir.set_mode(name, 0);
+        let ran = dir.unprivileged(&args);
+        dir.set_mode(name, 0o700);
+        ran.fails(&format!("cannot read {name}: Permission denied"));
+    }
+}
+
+#[test]
 fn the_dynock_modes_hold_only_the_formula() {
     let dir = tree(&[("main.hoon", "`@ud`7\n")]);
     assert_eq!(built(&dir, &["--dynock", "--no-dbug"]), jam("[%noun [1 1 7] 0]"));

@@ -150,7 +150,7 @@ impl Builder<'_> {
         let plan = Plan::new(tree, entries, toolchain.key(), self.debug)?;
         let targets: Vec<_> = (entries.iter().zip(&plan.entries))
             .map(|(entry, found)| Target::new(tree, &plan, entry, found, mode))
-            .collect();
+            .collect::<Result<_, _>>()?;
         let cache = self.cache_unless("cache-artifacts");
         let mut jams = Vec::new();
         for target in &targets {

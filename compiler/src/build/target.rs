@@ -1,13 +1,12 @@
 //! An artifact that is wanted.
 
-use std::sync::OnceLock;
+use std::io;
+use std::sync::Mutex;
 
-use fletch_vm::Fault;
-
-use super::Mode;
 use super::cache::Key;
 use super::plan::{Found, Plan};
 use super::tree::{self, Entry, Tree};
+use super::{Error, Mode};
 
 pub(super) struct Target<'a> {
     tree: &'a dyn Tree,
@@ -17,7 +16,7 @@ pub(super) struct Target<'a> {
     pub mode: Mode,
     /// The keys of the files that it depends on, in order.
     pub inputs: Vec<String>,
-    hash: OnceLock<Result<u32, Fault>>,
+    hash: Mutex<Option<u32>>,
 }
 
 impl<'a> Target<'a> {
@@ -27,24 +26,24 @@ impl<'a> Target<'a> {
         entry: &'a Entry,
         found: &'a Found,
         mode: Mode,
-    ) -> Target<'a> {
-        let mut inputs = if mode == Mode::Standard { tree.list() } else { Vec::new() };
+    ) -> io::Result<Target<'a>> {
+        let mut inputs = if mode == Mode::Standard { tree.try_list()? } else { Vec::new() };
         inputs.extend(found.read.keys().cloned());
         inputs.sort();
         inputs.dedup();
-        Target { tree, plan, entry, found, mode, inputs, hash: OnceLock::new() }
+        let hash = Mutex::new((mode != Mode::Standard).then_some(0));
+        Ok(Target { tree, plan, entry, found, mode, inputs, hash })
     }
 
     /// The hash that a kernel is given, or 0 for anything else.
-    pub fn hash(&self) -> Result<u32, Fault> {
+    pub fn hash(&self) -> Result<u32, Error> {
         let known = |key: &str| Some(&self.plan.files[*self.found.read.get(key)?].source.text[..]);
-        *self.hash.get_or_init(|| match self.mode {
-            Mode::Standard => tree::hash(self.tree, &self.inputs, known),
-            _ => Ok(0),
-        })
+        let mut kept = self.hash.lock().expect("no holder panics");
+        let hash = kept.map_or_else(|| tree::hash(self.tree, &self.inputs, known), Ok)?;
+        Ok(*kept.insert(hash))
     }
 
-    pub fn key(&self) -> Result<Key, Fault> {
+    pub fn key(&self) -> Result<Key, Error> {
         let (file, hash) = (self.plan.files[self.found.file].key, self.hash()?.to_le_bytes());
         Ok(Key::new("artifact", &[file.bytes(), &[self.mode as u8], &hash]))
     }

@@ -5,6 +5,7 @@ use std::io;
 use fletch_noun::{Budget, Heap, Noun, mug_of_bytes, mug_of_cell};
 use fletch_vm::Fault;
 
+use super::Error;
 use crate::Store;
 
 /// Where a build's imports come from.
@@ -13,6 +14,10 @@ pub trait Tree: Sync {
     fn read(&self, key: &str) -> io::Result<Option<Vec<u8>>>;
     /// The keys that a kernel's hash covers, besides those of the files that it imports.
     fn list(&self) -> Vec<String>;
+    /// The same, or why some of them cannot be found. This is the one that a build calls.
+    fn try_list(&self) -> io::Result<Vec<String>> {
+        Ok(self.list())
+    }
     /// What to call the file at `key` in a message.
     fn name(&self, key: &str) -> String;
 }
@@ -75,16 +80,18 @@ pub(super) fn hash<'a>(
     tree: &dyn Tree,
     keys: &[String],
     known: impl Fn(&str) -> Option<&'a [u8]>,
-) -> Result<u32, Fault> {
+) -> Result<u32, Error> {
     let heap = Heap::new(Budget::default_limit()).map_err(|_| Fault::OutOfMemory)?;
     let store = Store::new(heap, usize::MAX);
-    let pair = |key: &String| {
-        // A file that cannot be read is left out. Had anything imported it, that would have failed.
-        let unknown = || read(tree, key).ok()?.map(|contents| mug_of_bytes(&contents));
-        let mug = known(key).map(mug_of_bytes).or_else(unknown)?;
-        Some((path(&store, key), Noun::direct(mug.into())))
-    };
-    let mugs = store.map(&keys.iter().filter_map(pair).collect::<Vec<_>>());
+    let mut pairs = Vec::new();
+    for key in keys {
+        let mug = match known(key) {
+            Some(contents) => Some(mug_of_bytes(contents)),
+            None => read(tree, key)?.as_deref().map(mug_of_bytes),
+        };
+        pairs.extend(mug.map(|mug| (path(&store, key), Noun::direct(mug.into()))));
+    }
+    let mugs = store.map(&pairs);
     store.check().map_err(|_| Fault::OutOfMemory)?;
     Ok(mug_of_map(&store, mugs))
 }

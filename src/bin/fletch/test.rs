@@ -39,7 +39,8 @@ fn test_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
         return Ok(files::read(path).map(|_| vec![path.into()])?);
     }
     let (directory, mut found) = (Directory::open(path)?, Vec::new());
-    for file in directory.list().iter().map(|key| directory.path(key)).filter(|it| is_hoon(it)) {
+    let keys = directory.try_list().map_err(Error::System)?;
+    for file in keys.iter().map(|key| directory.path(key)).filter(|it| is_hoon(it)) {
         let text = files::read(&file)?;
         let is_test = |rest: &str| rest.trim_start().starts_with(PREFIX);
         found.extend(

@@ -40,6 +40,10 @@ impl Tree for Source<'_> {
         self.tree.list()
     }
 
+    fn try_list(&self) -> io::Result<Vec<String>> {
+        self.tree.try_list()
+    }
+
     fn name(&self, key: &str) -> String {
         self.tree.name(key)
     }
