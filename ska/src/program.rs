@@ -208,9 +208,13 @@ impl Program {
             return Ok(body);
         }
         declaration.product = Some(SockId::ANY);
-        let source = declaration.source.clone();
-        let Built { body, read_params, product } =
-            Builder::new(self, heap, function).build(source, args)?;
+        let (source, unroll) = (declaration.source.clone(), self.options.unroll);
+        let mut build =
+            |unroll| Builder::new(self, heap, function, unroll).build(source.clone(), args);
+        let Built { body, read_params, product, .. } = match build(unroll)? {
+            built if built.strands_garbage => build(false)?,
+            built => built,
+        };
         debug_assert_eq!(verify(self, &body), Vec::<String>::new(), "{body}");
         let declaration = &mut self.functions[function.index()];
         (declaration.read_params, declaration.product) = (read_params, Some(product));

@@ -286,14 +286,28 @@ impl Function {
 
     /// Which safe points the function needs. Both back ends ask, so that they collect alike.
     pub fn safe_points(&self) -> SafePoints {
-        let operations =
-            || self.blocks.iter().flat_map(|block| &block.insts).map(|inst| inst.operation);
-        let repeats = self.blocks.iter().any(|block| block.exit == Exit::Repeat);
-        let calls = operations().any(|operation| matches!(operation, Operation::Call(_)));
+        let calls = self.operations().any(|operation| matches!(operation, Operation::Call(_)));
         SafePoints {
-            entry: calls || operations().any(Operation::allocates),
-            returns: calls || repeats,
+            entry: calls || self.operations().any(Operation::allocates),
+            returns: calls || self.repeats(),
         }
+    }
+
+    /// Whether it is a loop.
+    pub(crate) fn repeats(&self) -> bool {
+        self.blocks.iter().any(|block| block.exit == Exit::Repeat)
+    }
+
+    /// Whether it waits for a routine, or for any function but itself.
+    pub(crate) fn calls_others(&self) -> bool {
+        self.operations().any(|operation| match operation {
+            Operation::Call(target) => target != Target::Direct(self.id),
+            operation => matches!(operation, Operation::Runtime(_)),
+        })
+    }
+
+    fn operations(&self) -> impl Iterator<Item = Operation> {
+        self.blocks.iter().flat_map(|block| &block.insts).map(|inst| inst.operation)
     }
 }
 

@@ -33,6 +33,21 @@ fn a_file_past_the_limit_is_refused_unread() {
     dir.fletch(&["run", "huge.jam"]).fails("larger than the limit of 1 GiB");
 }
 
+#[test]
+fn a_recursion_that_also_loops_frees_what_its_turns_were_handed() {
+    let dir = Scratch::new();
+    dir.write(
+        "main.hoon",
+        "=/  [n=@ phase=@]  [2.000 0]
+|-  ^-  @
+?:  =(0 n)  0
+?:  =(0 phase)  +($(phase 1))
+$(n (dec n), phase (dec (snag 0 `(list @)`(reap 20.000 1))))
+",
+    );
+    dir.fletch(&["run", "main.hoon", "--memory", "128MiB"]).gives("2000");
+}
+
 /// A directory with `deep.jam`, ten million applications of `wrap` to `[0 1]`.
 fn deep(wrap: impl Fn(&Heap, Noun) -> Noun) -> Scratch {
     let (dir, heap) = (Scratch::new(), Heap::new(4 << 30).unwrap());

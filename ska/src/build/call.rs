@@ -48,7 +48,9 @@ impl Builder<'_> {
 
     /// Runs a known formula, jetted or not.
     pub(super) fn call_nock(&mut self, formula: Noun, subject: Sym, dest: Dest) -> Product {
-        if !(self.should_inline(formula) || self.should_unroll(formula, dest)) {
+        if self.should_unroll(formula, dest) {
+            self.is_unrolled = true;
+        } else if !self.should_inline(formula) {
             return self.call_out_of_line(formula, subject, dest);
         }
         self.inlining.push(formula);
@@ -74,7 +76,7 @@ impl Builder<'_> {
 
     /// Whether this is a small function's call to itself. Inlining one level halves its calls.
     fn should_unroll(&mut self, formula: Noun, dest: Dest) -> bool {
-        self.program.options.unroll && dest != Dest::Return && self.inlining == [formula] && {
+        self.may_unroll && dest != Dest::Return && self.inlining == [formula] && {
             let survey = self.program.survey(self.heap, formula);
             survey.recursive && survey.size <= SMALL_RECURSION
         }

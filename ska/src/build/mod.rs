@@ -35,6 +35,9 @@ pub(crate) struct Builder<'a> {
     subject: Sym,
     /// The function's formula, then those being inlined into it.
     inlining: Vec<Noun>,
+    /// Whether the function may be inlined into itself, and whether it has been.
+    may_unroll: bool,
+    is_unrolled: bool,
     /// How many symbols it took to describe the subject.
     received: usize,
     /// How many operations have been walked.
@@ -59,6 +62,9 @@ pub(crate) struct Built {
     /// A bit for each parameter that the body reads.
     pub read_params: u32,
     pub product: SockId,
+    /// Whether unrolling made a call of a loop's back edge, where what the turn's other calls had
+    /// left would have been collected. A deep recursion would hold that at every level.
+    pub strands_garbage: bool,
 }
 
 /// Where the product of a formula goes.
@@ -76,7 +82,12 @@ enum Dest {
 type Product = Option<Sym>;
 
 impl<'a> Builder<'a> {
-    pub fn new(program: &'a mut Program, heap: &'a Heap, function: FuncId) -> Builder<'a> {
+    pub fn new(
+        program: &'a mut Program,
+        heap: &'a Heap,
+        function: FuncId,
+        may_unroll: bool,
+    ) -> Builder<'a> {
         let mut symbols = Symbols::new(heap);
         Builder {
             graph: Graph::new(program.arity(function)),
@@ -87,6 +98,8 @@ impl<'a> Builder<'a> {
             function,
             traced: false,
             inlining: Vec::new(),
+            may_unroll,
+            is_unrolled: false,
             received: 0,
             steps: 0,
             knowledge: FxHashMap::default(),
@@ -123,7 +136,8 @@ impl<'a> Builder<'a> {
         // A caller that knew of a core before it was registered would miss its jet.
         let product =
             self.product.filter(|_| self.late_batteries.is_empty()).unwrap_or(SockId::ANY);
-        Ok(Built { body, read_params, product })
+        let strands_garbage = self.is_unrolled && body.repeats() && body.calls_others();
+        Ok(Built { body, read_params, product, strands_garbage })
     }
 
     /// The subject that `shape` describes, taking parameters from the `next` on.
