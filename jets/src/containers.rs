@@ -5,7 +5,7 @@ use fletch_vm::{Family, JetResult, Refusal};
 
 use crate::limits::Scratch;
 use crate::operands::{fold, gather, pair, uncons, unit};
-use crate::treap::bulk::put_all;
+use crate::treap::bulk::{combine, put_all};
 use crate::treap::{Maps, Order, Sets, Treaps, Turn, search};
 use fletch_noun::order::Key;
 
@@ -88,11 +88,11 @@ pub fn has<const KIND: bool>(
 }
 
 fn int<const KIND: bool>(heap: &Heap, [other, tree]: [Noun; 2]) -> JetResult {
-    Treaps::<KIND>::new(heap).intersection(tree, other)
+    combine::<KIND, false>(heap, tree, other)
 }
 
 fn uni<const KIND: bool>(heap: &Heap, [other, tree]: [Noun; 2]) -> JetResult {
-    Treaps::<KIND>::new(heap).union(tree, other)
+    combine::<KIND, true>(heap, tree, other)
 }
 
 fn tap(heap: &Heap, [list, tree]: [Noun; 2]) -> JetResult {

@@ -33,7 +33,9 @@ pub fn reorder<const KIND: bool>(
     if items.windows(2).any(|pair| gor(pair[0].0, pair[1].0) == Equal) {
         return Err(Decline);
     }
-    build(heap, ByDigest::<KIND>, items.iter().copied())
+    build(heap, ByDigest::<KIND>, items.iter().copied(), |item, left, right| {
+        Ok(heap.tuple(&[item, left, right])?)
+    })
 }
 
 /// The `h-map` for a `z-map` whose values are maps or sets. Values that are shared stay so.
