@@ -103,7 +103,9 @@ impl<'heap> BitWriter<'heap> {
             self.write((marker, low_len + 3))?;
             self.write((low, low_len))?;
         }
-        rest.iter().try_for_each(|&word| self.write((word, 64)))?;
+        for &word in rest {
+            self.write((word, 64))?;
+        }
         self.write((top, bit_len(top)))
     }
 

@@ -18,6 +18,9 @@ impl Heap {
         if size_of_val(items.as_slice()) as u64 > self.budget().remaining() {
             return Err(OutOfMemory);
         }
-        items.try_reserve(items.len().max(64)).map_err(|_| OutOfMemory)
+        // Room that is not used is never touched, so a small vector saves most of its moves.
+        let more =
+            if size_of_val(items.as_slice()) < 1 << 17 { 7 * items.len() } else { items.len() };
+        items.try_reserve(more.max(64)).map_err(|_| OutOfMemory)
     }
 }
