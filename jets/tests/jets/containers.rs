@@ -242,6 +242,15 @@ fn a_node_that_knows_its_key_has_no_note() {
 }
 
 #[test]
+fn a_union_shares_the_nodes_that_it_can() {
+    let bench = Bench::new(0);
+    let set = |len| bench.call("in/gas", &[bench.list((0..len).map(small)), Noun::ZERO]);
+    let (most, all) = (set(900), set(1000));
+    assert_eq!(bench.call("in/uni", &[all, most]), all);
+    assert_eq!(bench.call("in/int", &[most, all]), most);
+}
+
+#[test]
 fn a_set_that_is_made_at_once_has_no_spare_nodes() {
     let bench = Bench::new(0);
     let (list, node_bytes) = (bench.list((0..1000).map(small)), 48);
