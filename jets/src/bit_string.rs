@@ -84,9 +84,30 @@ impl<Words: Deref<Target = [u64]>> Piece<Words> {
         let Some([first, rest @ ..]) = out.get_mut((self.to / 64) as usize..) else { return };
         let (source, offset) = (&*self.source, self.to % 64);
         *first |= (window(source, self.from) & low_mask(self.len)) << offset;
-        for (word, done) in rest.iter_mut().zip((64 - offset..self.len).step_by(64)) {
-            *word |= window(source, self.from + done) & low_mask(self.len - done);
+        let done = 64 - offset;
+        if self.len <= done {
+            return;
         }
+        // Whole words from between two of the source need no masks, so their loop is vectorised.
+        let (from, whole) = (self.from + done, ((self.len - done) / 64) as usize);
+        let (source_words, shift) = (&source[(from / 64) as usize..], from % 64);
+        let whole = whole.min(rest.len()).min(source_words.len() - 1);
+        let (middle, last) = rest.split_at_mut(whole);
+        for ((word, low), high) in middle.iter_mut().zip(source_words).zip(&source_words[1..]) {
+            *word |= low >> shift | high << 1 << (63 - shift);
+        }
+        let mut done = done + 64 * whole as u64;
+        for word in last.iter_mut().take((self.len - done).div_ceil(64) as usize) {
+            *word |= window(source, self.from + done) & low_mask(self.len - done);
+            done += 64;
+        }
+    }
+
+    /// The words of just this piece, without high zeros.
+    pub fn to_vec(&self) -> Vec<u64> {
+        let mut words = vec![0; self.reach()];
+        self.write(&mut words);
+        words
     }
 
     /// The atom that holds just this piece.

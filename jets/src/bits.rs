@@ -5,7 +5,7 @@ use fletch_vm::{Family, JetResult, Refusal};
 
 use crate::bit_string::{Piece, assemble, low_mask, window};
 use crate::limits::afford_cells;
-use crate::operands::{count, fold, pair, recursive, words};
+use crate::operands::{both_wide, count, fold, pair, recursive, words};
 
 pub static FAMILY: Family = family!("bits",
     "k.138/one/two" {
@@ -73,32 +73,38 @@ fn bite_bits(heap: &Heap, bite: Noun) -> Result<u64, Refusal> {
 /// The `len` bits of `atom` that start at `from`.
 #[inline(always)]
 fn slice(heap: &Heap, atom: Noun, from: u64, len: u64) -> JetResult {
-    match atom.as_direct() {
-        Some(value) => Ok(Noun::direct(value >> from.min(63) & low_mask(len))),
-        None => slice_indirect(heap, atom, from, len),
+    match heap.as_u128(atom) {
+        Some(value) => {
+            let (from, len) = (from.min(128) as u32, len.min(128) as u32);
+            Ok(heap.wide_atom(value.unbounded_shr(from) & !u128::MAX.unbounded_shl(len))?)
+        }
+        None if len < 64 => Ok(Noun::direct(window(&words(heap, atom)?, from) & low_mask(len))),
+        None => slice_long(heap, atom, from, len),
     }
 }
 
 #[inline(never)]
-fn slice_indirect(heap: &Heap, atom: Noun, from: u64, len: u64) -> JetResult {
+fn slice_long(heap: &Heap, atom: Noun, from: u64, len: u64) -> JetResult {
     let words = words(heap, atom)?;
     if from == 0 && len >= words.bit_len() {
         return Ok(atom);
     }
-    Ok(Piece::whole(words).skip(from).take(len).build(heap)?)
+    Ok(Piece::whole(&*words).skip(from).take(len).build(heap)?)
 }
 
-/// `atom << bits`, if both it and the result are direct.
+/// `atom << bits`, if that is below 2^128.
 #[inline(always)]
-fn shift_direct(atom: Noun, bits: u64) -> Option<u64> {
-    let value = atom.as_direct()?;
-    (bits < u64::from(value.leading_zeros())).then(|| value << bits)
+fn shift_wide(heap: &Heap, atom: Noun, bits: u64) -> Option<u128> {
+    let value = heap.as_u128(atom)?;
+    (bits < 128 && bits <= u64::from(value.leading_zeros())).then(|| value << bits)
 }
 
-fn shift_left(heap: &Heap, atom: Noun, bits: u64) -> JetResult {
-    match shift_direct(atom, bits) {
-        Some(shifted) => Ok(Noun::direct(shifted)),
-        None => Ok(Piece::whole(words(heap, atom)?).at(bits).build(heap)?),
+#[inline]
+pub fn shift_left(heap: &Heap, atom: Noun, bits: u64) -> JetResult {
+    match shift_wide(heap, atom, bits) {
+        Some(shifted) => Ok(heap.wide_atom(shifted)?),
+        None if bits == 0 && atom.is_atom() => Ok(atom),
+        None => Ok(Piece::whole(&*words(heap, atom)?).at(bits).build(heap)?),
     }
 }
 
@@ -110,7 +116,7 @@ fn lsh(heap: &Heap, [bite, atom]: [Noun; 2]) -> JetResult {
     shift_left(heap, atom, bite_bits(heap, bite)?)
 }
 
-fn rsh(heap: &Heap, [bite, atom]: [Noun; 2]) -> JetResult {
+pub fn rsh(heap: &Heap, [bite, atom]: [Noun; 2]) -> JetResult {
     slice(heap, atom, bite_bits(heap, bite)?, u64::MAX)
 }
 
@@ -130,10 +136,12 @@ fn met(heap: &Heap, [bloq, atom]: [Noun; 2]) -> JetResult {
 fn cat(heap: &Heap, [bloq, low, high]: [Noun; 3]) -> JetResult {
     let low_words = words(heap, low)?;
     let width = Bloq::read(bloq)?.width(&low_words);
-    if let Some((low, high)) = low.as_direct().zip(shift_direct(high, width)) {
-        return Ok(Noun::direct(high | low));
+    if let Some((low, high)) = heap.as_u128(low).zip(shift_wide(heap, high, width)) {
+        return Ok(heap.wide_atom(high | low)?);
     }
-    Ok(assemble(heap, [Piece::whole(low_words), Piece::whole(words(heap, high)?).at(width)])?)
+    let high = Piece::whole(words(heap, high)?).at(width);
+    let len = high.reach().max(low_words.len());
+    Ok(heap.build_atom_from(&low_words, len, |out| high.write(out))?)
 }
 
 fn sew(heap: &Heap, [bloq, from, len, patch, atom]: [Noun; 5]) -> JetResult {
@@ -146,42 +154,70 @@ fn sew(heap: &Heap, [bloq, from, len, patch, atom]: [Noun; 5]) -> JetResult {
 
 /// Lays the items of `list` end to end. `field` gives an item's atom and its width in bits.
 #[inline(always)]
-fn concatenate<'heap>(
-    heap: &'heap Heap,
+fn concatenate(
+    heap: &Heap,
     list: Noun,
-    field: impl Fn(Noun) -> Result<(Words<'heap>, u64), Refusal>,
+    field: impl Fn(Noun) -> Result<(Noun, u64), Refusal> + Copy,
 ) -> JetResult {
-    let each_piece = |visit: &mut dyn FnMut(Piece<Words>)| {
-        fold(heap, list, 0, |position: u64, item| {
-            let (atom, width) = field(item)?;
-            visit(Piece::whole(atom).take(width).at(position));
-            Ok(position.saturating_add(width))
-        })
-    };
     let mut len = 0;
-    each_piece(&mut |piece| len = piece.reach().max(len))?;
+    lay_out(heap, list, field, |item| match item {
+        Item::Word(_, position) => len = (position / 64) as usize + 2,
+        Item::Long(piece) => len = piece.reach().max(len),
+    })?;
     Ok(heap.build_atom(len, |out| {
-        let written = each_piece(&mut |piece| piece.write(out));
+        let written = lay_out(heap, list, field, |item| match item {
+            Item::Word(word, position) => {
+                let (at, shifted) = ((position / 64) as usize, u128::from(word) << (position % 64));
+                out[at] |= shifted as u64;
+                out[at + 1] |= (shifted >> 64) as u64;
+            }
+            Item::Long(piece) => piece.write(out),
+        });
         debug_assert!(written.is_ok(), "the first pass read the same items");
     })?)
+}
+
+/// An item that is to be laid out. Most are bytes of text.
+enum Item<'heap> {
+    /// A word that is not zero, and its position.
+    Word(u64, u64),
+    Long(Piece<&'heap [u64]>),
+}
+
+#[inline(always)]
+fn lay_out(
+    heap: &Heap,
+    list: Noun,
+    field: impl Fn(Noun) -> Result<(Noun, u64), Refusal>,
+    mut visit: impl FnMut(Item),
+) -> Result<u64, Refusal> {
+    fold(heap, list, 0, |position: u64, item| {
+        let (atom, width) = field(item)?;
+        match atom.as_direct().map(|value| value & low_mask(width)) {
+            Some(0) => {}
+            Some(word) => visit(Item::Word(word, position)),
+            None => visit(Item::Long(Piece::whole(&*words(heap, atom)?).take(width).at(position))),
+        }
+        Ok(position.saturating_add(width))
+    })
 }
 
 fn can(heap: &Heap, [bloq, list]: [Noun; 2]) -> JetResult {
     let bloq = Bloq::read(bloq)?;
     concatenate(heap, list, |item| {
         let (len, atom) = pair(heap, item)?;
-        Ok((words(heap, atom)?, bloq.bits(count(len)?)))
+        Ok((atom, bloq.bits(count(len)?)))
     })
 }
 
 fn rap(heap: &Heap, [bloq, list]: [Noun; 2]) -> JetResult {
     let bloq = Bloq::read(bloq)?;
-    concatenate(heap, list, |item| words(heap, item).map(|atom| (atom, bloq.width(&atom))))
+    concatenate(heap, list, |item| Ok((item, bloq.width(&words(heap, item)?))))
 }
 
 pub fn rep(heap: &Heap, [bite, list]: [Noun; 2]) -> JetResult {
     let width = bite_bits(heap, bite)?;
-    concatenate(heap, list, |item| Ok((words(heap, item)?, width)))
+    concatenate(heap, list, |item| Ok((item, width)))
 }
 
 #[inline]
@@ -189,10 +225,13 @@ pub fn rip(heap: &Heap, [bite, atom]: [Noun; 2]) -> JetResult {
     // With a step of 0 the Hoon never ends.
     let width @ 1.. = bite_bits(heap, bite)? else { return Err(Refusal::Decline) };
     let atom = words(heap, atom)?;
-    let len = atom.bit_len().div_ceil(width);
+    let (len, atom) = (atom.bit_len().div_ceil(width), &*atom);
     afford_cells(heap, len)?;
     (0..len).rev().try_fold(Noun::ZERO, |list, index| {
-        let item = Piece::whole(&*atom).skip(index * width).take(width).build(heap)?;
+        let item = match width {
+            ..64 => Noun::direct(window(atom, index * width) & low_mask(width)),
+            _ => Piece::whole(atom).skip(index * width).take(width).build(heap)?,
+        };
         Ok(heap.cons(item, list)?)
     })
 }
@@ -253,16 +292,18 @@ fn reverse_blocks(word: u64, bloq: Bloq) -> u64 {
 }
 
 /// An operation that leaves the longer atom's extra words as they are.
-fn bitwise(operation: impl Fn(u64, u64) -> u64) -> impl Fn(&Heap, [Noun; 2]) -> JetResult {
+#[inline(always)]
+fn bitwise(operation: impl Fn(u128, u128) -> u128) -> impl Fn(&Heap, [Noun; 2]) -> JetResult {
     move |heap, [a, b]| {
-        if let Some((a, b)) = a.as_direct().zip(b.as_direct()) {
-            return Ok(Noun::direct(operation(a, b)));
+        if let Some((a, b)) = both_wide(heap, a, b) {
+            return Ok(heap.wide_atom(operation(a, b))?);
         }
         let (a, b) = (words(heap, a)?, words(heap, b)?);
-        let (long, short) = if a.len() < b.len() { (b, a) } else { (a, b) };
-        Ok(heap.build_atom(long.len(), |out| {
-            out.copy_from_slice(&long);
-            out.iter_mut().zip(&*short).for_each(|(out, &word)| *out = operation(*out, word));
+        let (long, short) = if a.len() < b.len() { (&*b, &*a) } else { (&*a, &*b) };
+        Ok(heap.build_atom_from(long, long.len(), |out| {
+            for (out, &word) in out.iter_mut().zip(short) {
+                *out = operation((*out).into(), word.into()) as u64;
+            }
         })?)
     }
 }
@@ -272,11 +313,11 @@ pub fn mix(heap: &Heap, atoms: [Noun; 2]) -> JetResult {
 }
 
 fn dis(heap: &Heap, [a, b]: [Noun; 2]) -> JetResult {
+    if let Some((a, b)) = both_wide(heap, a, b) {
+        return Ok(heap.wide_atom(a & b)?);
+    }
     let (a, b) = (words(heap, a)?, words(heap, b)?);
-    Ok(match a.len().min(b.len()) {
-        1 => heap.atom(a[0] & b[0]),
-        len => heap.build_atom(len, |out| {
-            out.iter_mut().zip(a.iter().zip(&*b)).for_each(|(out, (a, b))| *out = a & b);
-        }),
-    }?)
+    Ok(heap.build_atom(a.len().min(b.len()), |out| {
+        out.iter_mut().zip(a.iter().zip(&*b)).for_each(|(out, (a, b))| *out = a & b);
+    })?)
 }

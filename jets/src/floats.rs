@@ -9,22 +9,25 @@ use std::ops::Deref;
 use fletch_aura::float::{Format, Real, Rounding, Size};
 use fletch_noun::{Heap, Noun};
 use fletch_vm::{Family, JetResult, Refusal};
+use ibig::UBig;
 
-use self::Operation::{Add, Divide, Multiply, Subtract};
-use crate::big::square_root;
-use crate::bit_string::window;
-use crate::operands::words;
+use self::Operation::{Add, Divide, Multiply, Root, Subtract};
+use crate::big::Means;
+use crate::bit_string::Piece;
+use crate::hardware_floats::{Operation, double, single};
+use crate::limbs::join;
+use crate::operands::{both_wide, words};
 
 /// Lists the same arms for each door. The door's sample, at axis 30, is the rounding mode.
 macro_rules! doors {
     ($($path:literal $format:ident),*) => {
         family!("floats" $(, $path {
-            "add" [12, 13, 30] Pure => $format.binary(Add),
-            "sub" [12, 13, 30] Pure => $format.binary(Subtract),
-            "mul" [12, 13, 30] Pure => $format.binary(Multiply),
-            "div" [12, 13, 30] Pure => $format.binary(Divide),
+            "add" [12, 13, 30] Pure => |heap, args| $format.apply(heap, Add, args),
+            "sub" [12, 13, 30] Pure => |heap, args| $format.apply(heap, Subtract, args),
+            "mul" [12, 13, 30] Pure => |heap, args| $format.apply(heap, Multiply, args),
+            "div" [12, 13, 30] Pure => |heap, args| $format.apply(heap, Divide, args),
             "fma" [12, 26, 27, 30] Pure => |heap, args| $format.fma(heap, args),
-            "sqt" [6, 30] Pure => |heap, args| $format.sqt(heap, args),
+            "sqt" [6, 30] Pure => |heap, [a, mode]: [Noun; 2]| $format.apply(heap, Root, [a, a, mode]),
             "lth" [12, 13, 30] Pure => $format.ordered(Ordering::is_lt),
             "lte" [12, 13, 30] Pure => $format.ordered(Ordering::is_le),
             "equ" [12, 13, 30] Pure => $format.ordered(Ordering::is_eq),
@@ -58,14 +61,7 @@ impl Deref for Door {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Operation {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-}
-
+#[inline(always)]
 fn rounding(mode: Noun) -> Result<Rounding, Refusal> {
     match mode.as_direct().and_then(|mode| u8::try_from(mode).ok()) {
         Some(b'n') => Ok(Rounding::Nearest),
@@ -78,17 +74,20 @@ fn rounding(mode: Noun) -> Result<Rounding, Refusal> {
 
 impl Door {
     /// The sign and the other bits of a float. The Hoon ignores any above its width.
+    #[inline(always)]
     fn read(self, heap: &Heap, atom: Noun) -> Result<(bool, u128), Refusal> {
-        let atom = words(heap, atom)?;
-        let bits = u128::from(window(&atom, 64)) << 64 | u128::from(window(&atom, 0));
+        let bits = match heap.as_u128(atom) {
+            Some(bits) => bits,
+            None => words(heap, atom).map(|words| join(words[1], words[0]))?,
+        };
         Ok((bits & self.sign() != 0, bits & (self.sign() - 1)))
     }
 
+    #[inline(always)]
     fn write(self, heap: &Heap, negative: bool, size: u128) -> JetResult {
         let sign = if negative { self.sign() } else { 0 };
         let bits = if size > self.infinity() { self.nan() } else { sign | size };
-        Ok(u64::try_from(bits)
-            .map_or_else(|_| heap.atom_from_bytes(&bits.to_le_bytes()), |word| heap.atom(word))?)
+        Ok(heap.wide_atom(bits)?)
     }
 
     fn real(self, heap: &Heap, atom: Noun) -> Result<Real, Refusal> {
@@ -129,35 +128,23 @@ impl Door {
         self.finish(heap, real, rounding)
     }
 
-    /// The processor's answer, for the formats and the mode that it has. Doubles have enough bits
-    /// that rounding twice gives the right single.
     #[inline(always)]
-    fn in_hardware(self, heap: &Heap, operation: Operation, [a, b]: [Noun; 2]) -> JetResult {
-        let widen = |atom| {
-            let bits = window(&words(heap, atom)?, 0);
-            let single = || f32::from_bits(bits as u32).into();
-            Ok::<f64, Refusal>(if self == DOUBLE { f64::from_bits(bits) } else { single() })
+    fn apply(self, heap: &Heap, operation: Operation, [a, b, mode]: [Noun; 3]) -> JetResult {
+        let rounding = rounding(mode)?;
+        let bits = match (self, both_wide(heap, a, b)) {
+            (SINGLE, Some((a, b))) => {
+                single(operation, a as u32, b as u32, rounding).map(u64::from)
+            }
+            (DOUBLE, Some((a, b))) => double(operation, a as u64, b as u64, rounding),
+            _ => None,
         };
-        let (a, b) = (widen(a)?, widen(b)?);
-        let result = match operation {
-            Add => a + b,
-            Subtract => a - b,
-            Multiply => a * b,
-            Divide => a / b,
-        };
-        let size = result.abs();
-        let size = if self == DOUBLE { size.to_bits() } else { (size as f32).to_bits().into() };
-        self.write(heap, result.is_sign_negative(), u128::from(size))
-    }
-
-    #[inline(always)]
-    fn binary(self, operation: Operation) -> impl Fn(&Heap, [Noun; 3]) -> JetResult {
-        move |heap, [a, b, mode]| match (self, rounding(mode)?) {
-            (SINGLE | DOUBLE, Rounding::Nearest) => self.in_hardware(heap, operation, [a, b]),
-            (_, rounding) => self.in_software(heap, operation, [a, b], rounding),
+        match bits {
+            Some(bits) => Ok(heap.wide_atom(bits.into())?),
+            None => self.in_software(heap, operation, [a, b], rounding),
         }
     }
 
+    #[inline(never)]
     fn in_software(
         self,
         heap: &Heap,
@@ -171,6 +158,7 @@ impl Door {
             Subtract => self.finish_sum(heap, a, Real { negative: !b.negative, ..b }, rounding),
             Multiply => self.finish(heap, a.times(b), rounding),
             Divide => self.finish(heap, a.over(b, self.spare_digits()), rounding),
+            Root => self.finish(heap, root(heap, a, self.spare_digits())?, rounding),
         }
     }
 
@@ -179,12 +167,9 @@ impl Door {
         self.finish_sum(heap, product, self.real(heap, c)?, rounding(mode)?)
     }
 
-    fn sqt(self, heap: &Heap, [a, mode]: [Noun; 2]) -> JetResult {
-        self.finish(heap, root(self.real(heap, a)?, self.spare_digits()), rounding(mode)?)
-    }
-
     /// A comparison, which fails if either side is NaN.
-    fn ordered(self, test: fn(Ordering) -> bool) -> impl Fn(&Heap, [Noun; 3]) -> JetResult {
+    #[inline(always)]
+    fn ordered(self, test: impl Fn(Ordering) -> bool) -> impl Fn(&Heap, [Noun; 3]) -> JetResult {
         move |heap, [a, b, _mode]| {
             let place = |(negative, size): (bool, u128)| {
                 (size <= self.infinity()).then_some(size as i128 * if negative { -1 } else { 1 })
@@ -195,18 +180,22 @@ impl Door {
     }
 }
 
-fn root(real: Real, precision: usize) -> Real {
+fn root(heap: &Heap, real: Real, precision: usize) -> Result<Real, Refusal> {
     let size = match real.size {
         Size::Zero => Size::Zero,
         _ if real.negative => Size::Nan,
         Size::Finite { digits, scale } => {
             let shift = 2 * precision + (scale & 1) as usize;
-            let square = digits << shift;
-            let root = square_root(&square);
-            let remainder = square - &root * &root;
+            let digits = u128::try_from(digits).expect("no wider than the format");
+            let square =
+                Piece::whole(&[digits as u64, (digits >> 64) as u64][..]).at(shift as u64).to_vec();
+            let [root, remainder] = Means::PORTABLE
+                .on(heap)
+                .root(&square)?
+                .map(|words| words.iter().rfold(UBig::from(0u8), |high, &word| high << 64 | word));
             Size::truncated(root, (scale - shift as i64) / 2, remainder)
         }
         special => special,
     };
-    Real { size, ..real }
+    Ok(Real { size, ..real })
 }

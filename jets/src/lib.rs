@@ -20,6 +20,7 @@ mod compiler;
 mod compiler_memo;
 mod containers;
 mod floats;
+mod hardware_floats;
 mod hashes;
 mod limbs;
 mod limits;
@@ -33,10 +34,15 @@ mod text;
 mod traversals;
 mod treap;
 mod virtualisation;
+mod x86;
 mod zkvm;
 
 use fletch_vm::Family;
-pub use zkvm::{PINS, SWITCHES, ZKVM};
+pub use zkvm::{PINS, ZKVM};
+
+/// The names that turn off the tuned paths of the jets.
+pub const SWITCHES: &[&str] =
+    &["vectors", "avx512", "threads", "digest-cache", "constraint-cache", "divisor-cache"];
 
 /// Every jet for hoon-138.
 pub static HOON: &[&Family] = &[

@@ -12,6 +12,12 @@ pub fn words(heap: &Heap, atom: Noun) -> Result<Words<'_>, Refusal> {
     heap.words(atom).ok_or(Decline)
 }
 
+/// The values of two atoms, if both are below 2^128.
+#[inline(always)]
+pub fn both_wide(heap: &Heap, a: Noun, b: Noun) -> Option<(u128, u128)> {
+    Some((heap.as_u128(a)?, heap.as_u128(b)?))
+}
+
 /// The head and tail of a cell.
 #[inline(always)]
 pub fn pair(heap: &Heap, cell: Noun) -> Result<(Noun, Noun), Refusal> {

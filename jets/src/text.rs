@@ -1,28 +1,31 @@
-//! Printing and parsing atoms, for the auras of unsigned numbers and of text.
+//! Printing and parsing atoms, for the auras of whole numbers and of text.
 //!
 //! Other auras decline, and so does a spelling that printing would not give.
 
 use fletch_aura::digit::{DIGIT_VALUES, DIGITS};
 use fletch_noun::{Heap, Noun, Words};
 use fletch_vm::Refusal::{self, Decline};
-use fletch_vm::{Family, JetResult};
+use fletch_vm::{Family, JetResult, Vm};
 
-use crate::big;
+use crate::arithmetic::{add, dec};
+use crate::big::{Calculator, DIGITS_IN_WORD, Means};
 use crate::bit_string::{Piece, low_mask, window};
-use crate::limits::{Scratch, afford_cells};
+use crate::bits::{rsh, shift_left};
+use crate::limits::{Scratch, afford, afford_cells};
 use crate::operands::{unit, words};
 
 pub static FAMILY: Family = family!("text",
     "k.138/one/two/tri/qua" {
-        "scot" [12, 13] Pure => scot,
-        "scow" [12, 13] Pure => scow,
-        "slaw" [12, 13] Pure => slaw,
+        "scot" [12, 13] Tuned(None) => scot,
+        "scow" [12, 13] Tuned(None) => scow,
+        "slaw" [12, 13] Tuned(None) => slaw,
     }
 );
 
 #[derive(Clone, Copy)]
 enum Aura {
     Unsigned(Numerals),
+    Signed(Numerals),
     Term,
     Knot,
     Cord,
@@ -38,13 +41,9 @@ struct Numerals {
 
 impl Aura {
     fn read(heap: &Heap, aura: Noun) -> Result<Aura, Refusal> {
-        let unsigned = |prefix, radix, group| Aura::Unsigned(Numerals { prefix, radix, group });
         Ok(match words(heap, aura)?.bytes() {
-            b"ub" => unsigned(b"0b", 2, 4),
-            b"ud" => unsigned(b"", 10, 3),
-            b"ux" => unsigned(b"0x", 16, 4),
-            b"uv" => unsigned(b"0v", 32, 5),
-            b"uw" => unsigned(b"0w", 64, 5),
+            &[b'u', letter] => Aura::Unsigned(Numerals::named(letter)?),
+            &[b's', letter] => Aura::Signed(Numerals::named(letter)?),
             b"tas" => Aura::Term,
             b"ta" => Aura::Knot,
             b"t" => Aura::Cord,
@@ -58,23 +57,35 @@ fn is_plain(byte: u8) -> bool {
     matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')
 }
 
-fn scot(heap: &Heap, [aura, atom]: [Noun; 2]) -> JetResult {
+fn scot(vm: &mut Vm, [aura, atom]: [Noun; 2]) -> JetResult {
     let mut text = Scratch::new();
-    print(heap, Aura::read(heap, aura)?, &words(heap, atom)?, &mut text)?;
-    Ok(heap.atom_from_bytes(&text)?)
+    print(vm, aura, atom, &mut text)?;
+    Ok(vm.heap().atom_from_bytes(&text)?)
 }
 
-fn scow(heap: &Heap, [aura, atom]: [Noun; 2]) -> JetResult {
+fn scow(vm: &mut Vm, [aura, atom]: [Noun; 2]) -> JetResult {
     let mut text = Scratch::new();
-    print(heap, Aura::read(heap, aura)?, &words(heap, atom)?, &mut text)?;
-    afford_cells(heap, text.len() as u64)?;
-    Ok(heap.tape(&text)?)
+    print(vm, aura, atom, &mut text)?;
+    afford_cells(vm.heap(), text.len() as u64)?;
+    Ok(vm.heap().tape(&text)?)
 }
 
-fn print(heap: &Heap, aura: Aura, atom: &Words, text: &mut Scratch<u8>) -> Result<(), Refusal> {
+fn calculator(vm: &Vm) -> Calculator<'_> {
+    Means::of(vm).on(vm.heap())
+}
+
+fn print(vm: &Vm, aura: Noun, noun: Noun, text: &mut Scratch<u8>) -> Result<(), Refusal> {
+    let heap = vm.heap();
+    let atom = words(heap, noun)?;
     let mut write = |bytes: &[u8]| bytes.iter().try_for_each(|&byte| text.push(heap, byte));
-    match aura {
-        Aura::Unsigned(numerals) => numerals.print(heap, atom, text)?,
+    match Aura::read(heap, aura)? {
+        Aura::Unsigned(numerals) => numerals.print(vm, &atom, text)?,
+        // A signed atom is twice its size, less 1 if it is negative.
+        Aura::Signed(numerals) => {
+            write(if window(&atom, 0) & 1 == 0 { b"--" } else { b"-" })?;
+            let size = rsh(heap, [Noun::ZERO, add(heap, [noun, Noun::direct(1)])?])?;
+            numerals.print(vm, &words(heap, size)?, text)?;
+        }
         // A zero byte stays in a tape but drops out of a cord.
         Aura::Term | Aura::Knot if atom.bytes().contains(&0) => return Err(Decline),
         Aura::Term => write(atom.bytes())?,
@@ -96,11 +107,21 @@ fn print(heap: &Heap, aura: Aura, atom: &Words, text: &mut Scratch<u8>) -> Resul
     Ok(())
 }
 
-fn slaw(heap: &Heap, [aura, text]: [Noun; 2]) -> JetResult {
+fn slaw(vm: &mut Vm, [aura, text]: [Noun; 2]) -> JetResult {
+    let heap = vm.heap();
     let bytes = words(heap, text)?;
     let bytes = bytes.bytes();
     let atom = match Aura::read(heap, aura)? {
-        Aura::Unsigned(numerals) => Some(numerals.parse(heap, bytes)?),
+        Aura::Unsigned(numerals) => Some(numerals.parse(vm, bytes)?),
+        Aura::Signed(numerals) => {
+            let doubled = |digits| shift_left(heap, numerals.parse(vm, digits)?, 1);
+            Some(match bytes {
+                [b'-', b'-', digits @ ..] => doubled(digits)?,
+                // This declines a negative zero.
+                [b'-', digits @ ..] => dec(heap, [doubled(digits)?])?,
+                _ => return Err(Decline),
+            })
+        }
         Aura::Term => {
             let starts_well = bytes.first().is_some_and(u8::is_ascii_lowercase);
             (starts_well && bytes.iter().copied().all(is_plain)).then_some(text)
@@ -134,19 +155,33 @@ fn parse_cord(heap: &Heap, mut text: &[u8]) -> JetResult {
 }
 
 impl Numerals {
+    /// Those of the auras that end in `letter`.
+    fn named(letter: u8) -> Result<Numerals, Refusal> {
+        let (prefix, radix, group): (&[u8], _, _) = match letter {
+            b'b' => (b"0b", 2, 4),
+            b'd' => (b"", 10, 3),
+            b'x' => (b"0x", 16, 4),
+            b'v' => (b"0v", 32, 5),
+            b'w' => (b"0w", 64, 5),
+            _ => return Err(Decline),
+        };
+        Ok(Numerals { prefix, radix, group })
+    }
+
     /// The bits in a digit, if the radix is a power of two.
     fn digit_bits(self) -> Option<u64> {
         self.radix.is_power_of_two().then(|| self.radix.ilog2().into())
     }
 
-    fn print(self, heap: &Heap, atom: &Words, text: &mut Scratch<u8>) -> Result<(), Refusal> {
+    fn print(self, vm: &Vm, atom: &Words, text: &mut Scratch<u8>) -> Result<(), Refusal> {
+        let heap = vm.heap();
         self.prefix.iter().try_for_each(|&byte| text.push(heap, byte))?;
-        let mut left_in_group = 0;
+        let (start, mut left_in_group) = (text.len(), 0);
         // Writes from the least significant digit up.
         let mut write = |digit: u64| {
             if left_in_group == 0 {
                 left_in_group = self.group;
-                if text.len() > self.prefix.len() {
+                if text.len() > start {
                     text.push(heap, b'.')?;
                 }
             }
@@ -158,28 +193,31 @@ impl Numerals {
             (Some(bits), _) => (0..atom.bit_len())
                 .step_by(bits as usize)
                 .try_for_each(|at| write(window(atom, at) & low_mask(bits)))?,
-            (None, &[word]) => std::iter::successors(Some(word), |rest| Some(rest / 10))
-                .take_while(|&rest| rest != 0)
-                .try_for_each(|rest| write(rest % 10))?,
-            (None, _) => {
-                let digits = big::to_decimal(heap, atom.bytes())?;
-                digits.bytes().rev().try_for_each(|digit| write((digit - b'0').into()))?;
+            (None, &[word]) => decimal_digits(word, 1).try_for_each(write)?,
+            (None, words) => {
+                let places = calculator(vm).to_decimal(words)?;
+                for (&place, left) in places.iter().zip((0..places.len()).rev()) {
+                    let least = if left == 0 { 1 } else { DIGITS_IN_WORD };
+                    decimal_digits(place, least).try_for_each(&mut write)?;
+                }
             }
         }
-        text[self.prefix.len()..].reverse();
+        text[start..].reverse();
         Ok(())
     }
 
-    fn parse(self, heap: &Heap, text: &[u8]) -> JetResult {
+    fn parse(self, vm: &Vm, text: &[u8]) -> JetResult {
+        let heap = vm.heap();
         let text = text.strip_prefix(self.prefix).ok_or(Decline)?;
         let value = |byte: u8| DIGIT_VALUES[usize::from(byte)];
-        let is_in_place = |(from_end, &byte): (usize, &u8)| match (from_end + 1) % (self.group + 1)
-        {
-            0 => byte == b'.',
-            _ => value(byte) < self.radix,
-        };
-        if matches!(text, [] | [b'.', ..] | [b'0', _, ..])
-            || !text.iter().rev().enumerate().all(is_in_place)
+        let is_digits = |bytes: &[u8]| bytes.iter().all(|&byte| value(byte) < self.radix);
+        // Each group but the first has a dot before it.
+        let mut groups = text.rchunks_exact(self.group + 1);
+        let first = groups.remainder();
+        if first.is_empty()
+            || matches!(text, [b'0', _, ..])
+            || !is_digits(first)
+            || !groups.all(|group| group[0] == b'.' && is_digits(&group[1..]))
         {
             return Err(Decline);
         }
@@ -196,7 +234,24 @@ impl Numerals {
                     }
                 })
             }
-            (None, None) => return big::from_decimal(heap, text),
+            (None, None) => {
+                afford(heap, text.len() as u64, 2)?;
+                let place = |digits: &[u8]| {
+                    digits.iter().fold(0, |place, &digit| 10 * place + u64::from(value(digit)))
+                };
+                let places =
+                    Vec::from_iter(Vec::from_iter(digits).rchunks(DIGITS_IN_WORD).map(place));
+                heap.atom_from_words(&calculator(vm).decimal_value(&places)?)
+            }
         }?)
     }
+}
+
+/// The digits of `word` from the lowest, with zeros above them if they are fewer than `least`.
+fn decimal_digits(mut word: u64, least: usize) -> impl Iterator<Item = u64> {
+    (0..).map_while(move |done| {
+        let digit = (word != 0 || done < least).then_some(word % 10);
+        word /= 10;
+        digit
+    })
 }

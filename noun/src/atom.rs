@@ -1,6 +1,7 @@
 //! Atoms of any size, as little-endian words.
 #![allow(unsafe_code)]
 
+use std::hint::select_unpredictable;
 use std::ops::Deref;
 use std::slice;
 
@@ -11,6 +12,9 @@ const _: () = assert!(cfg!(target_endian = "little"), "atoms are read as both wo
 
 /// The meta word and the length.
 pub(crate) const ATOM_HEADER_BYTES: u64 = 16;
+
+/// So many words are zeroed in line, whether or not an atom needs them all.
+const FEW_WORDS: usize = 10;
 
 /// An atom's words, least significant first. The last is never zero, so 0 has none.
 #[derive(Clone, Copy, Debug)]
@@ -82,10 +86,36 @@ impl Heap {
     }
 
     /// The value of `noun`, if it is an atom below 2^128.
-    #[inline]
+    ///
+    /// A hash or a double is as often indirect as direct, so this does not branch on that.
+    #[inline(always)]
     pub fn as_u128(&self, noun: Noun) -> Option<u128> {
-        let words = self.words(noun).filter(|words| words.len() <= 2)?;
-        Some(words.iter().rev().fold(0, |high, &word| high << 64 | u128::from(word)))
+        if noun.is_cell() {
+            return None;
+        }
+        let stand_in = [0, 1, noun.0 >> 1];
+        let header =
+            select_unpredictable(noun.is_direct(), stand_in.as_ptr(), self.word(noun.offset()));
+        // SAFETY: either is a header and then as many words as that says, which is at least one.
+        let (len, low, top) = unsafe {
+            let len = *header.add(1) as usize;
+            (len, *header.add(2), *header.add(1 + len))
+        };
+        let high = select_unpredictable(len == 2, top, 0);
+        (len <= 2).then_some(u128::from(high) << 64 | u128::from(low))
+    }
+
+    /// The atom `value`, without a branch on its size.
+    #[inline(always)]
+    pub fn wide_atom(&self, value: u128) -> Result<Noun, OutOfMemory> {
+        let (low, high) = (value as u64, (value >> 64) as u64);
+        let (len, is_direct) = (1 + u64::from(high != 0), high | low >> 63 == 0);
+        let offset = self.allocate(ATOM_HEADER_BYTES + 16)?;
+        // SAFETY: just allocated.
+        unsafe { self.word(offset).cast::<[u64; 4]>().write([0, len, low, high]) };
+        let used = select_unpredictable(is_direct, 0, ATOM_HEADER_BYTES + 8 * len);
+        self.header().top.set(offset + used);
+        Ok(Noun(select_unpredictable(is_direct, low << 1, offset | INDIRECT_TAG)))
     }
 
     /// The atom `value`.
@@ -94,13 +124,13 @@ impl Heap {
         if value <= Noun::DIRECT_MAX {
             Ok(Noun::direct(value))
         } else {
-            self.atom_from_words(&[value])
+            self.wide_atom(value.into())
         }
     }
 
     /// The atom with these words, least significant first.
     pub fn atom_from_words(&self, words: &[u64]) -> Result<Noun, OutOfMemory> {
-        self.build_atom(words.len(), |out| out.copy_from_slice(words))
+        self.build_atom_from(words, words.len(), |_| {})
     }
 
     /// The atom with these bytes, least significant first.
@@ -120,12 +150,31 @@ impl Heap {
         len: usize,
         fill: impl FnOnce(&mut [u64]),
     ) -> Result<Noun, OutOfMemory> {
-        let bytes = (len as u64).saturating_mul(8).saturating_add(ATOM_HEADER_BYTES);
+        self.build_atom_from(&[], len, fill)
+    }
+
+    /// The same, where the words start as `low` and then zeros.
+    ///
+    /// # Panics
+    /// If `low` has more than `len` words.
+    #[inline(always)]
+    pub fn build_atom_from(
+        &self,
+        low: &[u64],
+        len: usize,
+        fill: impl FnOnce(&mut [u64]),
+    ) -> Result<Noun, OutOfMemory> {
+        assert!(low.len() <= len);
+        let bytes = (len.max(FEW_WORDS) as u64).saturating_mul(8).saturating_add(ATOM_HEADER_BYTES);
         let offset = self.allocate(bytes)?;
         let header = self.word(offset);
         // SAFETY: just allocated, and nothing else refers to it yet.
         let words = unsafe {
-            header.write_bytes(0, len + 2);
+            header.write_bytes(0, 2 + FEW_WORDS);
+            if len > FEW_WORDS && len > low.len() {
+                header.add(2 + low.len()).write_bytes(0, len - low.len());
+            }
+            header.add(2).copy_from_nonoverlapping(low.as_ptr(), low.len());
             slice::from_raw_parts_mut(header.add(2), len)
         };
         fill(words);
@@ -149,8 +198,7 @@ impl Heap {
             return self.atom(value + 1).map(Some);
         }
         let Some(words) = self.words(noun) else { return Ok(None) };
-        let sum = self.build_atom(words.len() + 1, |out| {
-            out[..words.len()].copy_from_slice(&words);
+        let sum = self.build_atom_from(&words, words.len() + 1, |out| {
             let carried = words.iter().take_while(|&&word| word == u64::MAX).count();
             out[..carried].fill(0);
             out[carried] += 1;

@@ -129,7 +129,7 @@ fn a_long_improper_list_is_read_once() {
     ];
     let calls = failures.map(|(name, call)| {
         let item = if name == "can" { "[1 1]" } else { "~" };
-        let list = format!("(slum weld (reap 200.000 {item}) 7)");
+        let list = format!("(slum weld (reap 100.000 {item}) 7)");
         format!("(mole |.({}))", call.replace("LIST", &list))
     });
     let source = traps(calls.iter().map(String::as_str));

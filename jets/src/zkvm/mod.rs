@@ -58,11 +58,9 @@ pub static ZKVM: &[&Family] = &[
 pub static PINS: &[Pin] =
     &[Pin { path: path!(EXT_FIELD), sample: 3 }, Pin { path: path!([MISC "tip5-lib"]), sample: 7 }];
 
-/// The names that turn off the tuned paths of these jets.
-pub const SWITCHES: &[&str] = &["vectors", "avx512", "threads", "digest-cache", "constraint-cache"];
-
 /// What the switches of `vm` allow.
-fn tuning(vm: &Vm) -> Tuning {
+#[inline]
+pub(crate) fn tuning(vm: &Vm) -> Tuning {
     let vectors = match (vm.is_enabled("vectors"), vm.is_enabled("avx512")) {
         (false, _) => Vectors::Portable,
         (true, false) => Vectors::Avx2,

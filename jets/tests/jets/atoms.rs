@@ -40,13 +40,6 @@ fn arithmetic_agrees_with_ibig() {
 }
 
 #[test]
-fn arithmetic_long_enough_to_leave_the_thread_comes_back() {
-    let bench = Bench::new(0);
-    let (a, b) = (ubig!(3) << 2_200_000, ubig!(7).pow(5000));
-    bench.check("mul", &[bench.atom(&a), bench.atom(&b)], bench.atom(&((&b * 3u8) << 2_200_000)));
-}
-
-#[test]
 fn powers_and_roots_agree_with_ibig() {
     let mut bench = Bench::new(2);
     for _ in 0..1000 {

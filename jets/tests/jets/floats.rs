@@ -56,6 +56,33 @@ fn directed_rounding_gives_the_neighbours_of_the_exact_product() {
     }
 }
 
+/// The Hoon ignores bits above a float's width, and a jet that meets many works in software.
+#[test]
+fn the_processor_agrees_with_software_in_every_mode() {
+    let mut bench = Bench::new(12);
+    for round in 0..20_000 {
+        let (door, exponent_bits, fraction_bits) = [("rs", 8, 23), ("rd", 11, 52)][round % 2];
+        let [a, b] = [(); 2].map(|()| {
+            let (rng, top, one) = (&mut bench.rng, (1 << exponent_bits) - 1, 1 << fraction_bits);
+            let near = top / 2 + rng.u64(..60) - 30;
+            let exponent =
+                [0, 1, top - 1, top, rng.u64(..top), top / 2, near, near][rng.usize(..8)];
+            let fraction =
+                [0, 1, one - 1, rng.u64(..one), rng.u64(..8) * (one / 8)][rng.usize(..5)];
+            (rng.u64(..2) << exponent_bits | exponent) << fraction_bits | fraction
+        });
+        let [x, y] = [a, b].map(|bits| bench.heap.atom(bits).unwrap());
+        let long = bench.heap.atom_from_words(&[a, 0, 1]).unwrap();
+        let mode = MODES[bench.rng.usize(..4)];
+        for arm in ["add", "sub", "mul", "div"] {
+            let name = format!("{door}/{arm}");
+            bench.check(&name, &[x, y, mode], bench.call(&name, &[long, y, mode]));
+        }
+        let name = format!("{door}/sqt");
+        bench.check(&name, &[x, mode], bench.call(&name, &[long, mode]));
+    }
+}
+
 #[test]
 fn each_width_has_its_own_third() {
     let bench = Bench::new(0);

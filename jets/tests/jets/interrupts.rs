@@ -7,7 +7,7 @@ use crate::bench::{jet, small};
 
 #[test]
 fn endless_jets_can_be_interrupted() {
-    let vm = Vm::new(Config::default()).unwrap();
+    let mut vm = Vm::new(Config::default()).unwrap();
     let heap = vm.heap();
     let shared = (0..100).fold(Noun::ZERO, |tree, _| heap.tuple(&[small(1), tree, tree]).unwrap());
     let zeros = heap.list(&[Noun::ZERO; 1000]).unwrap();
@@ -18,8 +18,14 @@ fn endless_jets_can_be_interrupted() {
         ("in/dif", &[shared, Noun::ZERO]),
         ("fand", &[zeros, zeros]),
         ("sqt", &[long]),
+        ("mul", &[long, long]),
+        ("scot", &[Noun::term("ud"), long]),
     ] {
-        let Body::Pure(run) = jet(name).body else { panic!("{name} is not pure") };
-        assert_eq!(run(heap, args), Err(Fault::Interrupted.into()), "{name}");
+        let result = match jet(name).body {
+            Body::Pure(run) => run(vm.heap(), args),
+            Body::Tuned(_, run) => run(&mut vm, args),
+            _ => panic!("{name} runs Nock"),
+        };
+        assert_eq!(result, Err(Fault::Interrupted.into()), "{name}");
     }
 }

@@ -8,5 +8,6 @@ mod gates;
 mod hoon_answers;
 mod interrupts;
 mod lists;
+mod long_atoms;
 mod text;
 mod zkvm;

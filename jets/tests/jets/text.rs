@@ -25,6 +25,9 @@ fn examples_print_and_parse_back() {
     let bench = Bench::new(0);
     for (aura, atom, text) in [
         ("%uw", "0xf.ffbe.40a1", "'0w~.~LA2x'"),
+        ("%sd", "0", "'--0'"),
+        ("%sd", "1999", "'-1.000'"),
+        ("%sx", "0x2.0000.0000.0000.0000", "'--0x1.0000.0000.0000.0000'"),
         ("%tas", "%a-1", "'a-1'"),
         ("%ta", "'a.b_~'", "'~.a.b_~'"),
         ("%t", "'Hi, a.b~'", "'~~~48.i~2c..a~.b~~'"),
@@ -39,6 +42,9 @@ fn other_spellings_are_refused_or_left_to_the_nock() {
     let bench = Bench::new(0);
     for text in ["0", "'1000'", "'01'", "'.100'", "'1.00'", "'1. 000'", "'1a'"] {
         bench.expect("slaw", &["%ud", text], "declines");
+    }
+    for text in ["'-0'", "'1'", "'-'", "'---1'"] {
+        bench.expect("slaw", &["%sd", text], "declines");
     }
     bench.expect("slaw", &["%tas", "'1a'"], "0");
     bench.expect("slaw", &["%ta", "'~.A'"], "0");

@@ -37,7 +37,7 @@ const AURA: Shape =
     OneOf("0 'u' 'ud' 'ux' 'udD' 'uxE' 'D' 'tas' 'ta' 'uAZ' 0x440075 'unicorn-hornsF'");
 const CHAPTER: Shape = Cell(&Key, &Cell(&Below(1), &MAP));
 
-const NUMERIC: Shape = OneOf("%ub %ud %ux %uv %uw");
+const NUMERIC: Shape = OneOf("%ub %ud %ux %uv %uw %sb %sd %sx %sv %sw");
 const TEXTUAL: Shape = OneOf("%t %ta %tas");
 
 const CHARACTER: Shape = OneOf("10 'a' 'a' 'b' 'c' '1'");
@@ -140,6 +140,11 @@ const SPELLINGS: &[&[Shape]] = &[
     &[OneOf("%ux"), Product("scot", &[OneOf("%ux %ux %uv"), ATOM])],
     &[OneOf("%uv"), Product("scot", &[OneOf("%uv %uv %uw"), ATOM])],
     &[OneOf("%uw"), Product("scot", &[OneOf("%uw"), ATOM])],
+    &[OneOf("%sb"), Product("scot", &[OneOf("%sb"), ATOM])],
+    &[OneOf("%sd"), Either(&Cord("--01"), &Product("scot", &[OneOf("%sd"), ATOM]))],
+    &[OneOf("%sx"), Product("scot", &[OneOf("%sx %sx %ux"), ATOM])],
+    &[OneOf("%sv"), Product("scot", &[OneOf("%sv"), ATOM])],
+    &[OneOf("%sw"), Product("scot", &[OneOf("%sw"), ATOM])],
     &[TEXTUAL, Product("scot", &[TEXTUAL, Cord("abcdef1-.~_ A}")])],
     &[TEXTUAL, Either(&Cord("aaa1-.~A\0"), &OneOf("'~~' '~.' '~~~7f.' '~~~61.' '~~~2c.abcd'"))],
 ];
