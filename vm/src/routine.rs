@@ -12,7 +12,7 @@ impl Vm {
     pub(crate) fn routine(&mut self, id: RoutineId, args: &[Noun]) -> Result<Noun, Fault> {
         match self.program.routine(id) {
             Routine::Jet(jet, template) => self.call_jet(jet, template, args),
-            routine => self.builtin(routine, args),
+            _ => self.builtin(id, args),
         }
     }
 
@@ -21,8 +21,9 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn builtin(&mut self, routine: Routine, args: &[Noun]) -> Result<Noun, Fault> {
-        let trace = self.scope.trace;
+    /// Looks the routine up again, so that a call to a jet does not wait for a copy of it.
+    fn builtin(&mut self, id: RoutineId, args: &[Noun]) -> Result<Noun, Fault> {
+        let (routine, trace) = (self.program.routine(id), self.scope.trace);
         match (routine, args) {
             (Routine::Increment, &[operand]) => {
                 return self.heap.increment(operand)?.ok_or(Fault::Exit);
