@@ -53,11 +53,13 @@ impl Machine {
     }
 
     /// The core of case `index`, holding the arguments that `seed` stands for.
-    fn prepare(&self, index: usize, case: &Case, seed: u64) -> Noun {
-        let heap = self.vm.heap();
+    #[allow(unsafe_code)]
+    fn prepare(&mut self, index: usize, case: &Case, seed: u64) -> Noun {
+        // SAFETY: no Nock runs while there are two handles, so nothing is collected.
+        let heap = &unsafe { self.vm.heap().alias() };
         // A cell in place of an atom makes `+dec` loop, so only a jet that can be asked first gets one.
         let worst = if can_be_asked(case.jet) { Damage::Graft } else { Damage::Prune };
-        let args = Maker::new(heap, &self.gates, seed).arguments(case.shapes, worst);
+        let args = Maker::new(heap, &mut self.vm, &self.gates, seed).arguments(case.shapes, worst);
         case.jet.args.iter().zip(args).fold(self.cores[index], |core, (&axis, arg)| {
             heap.edit(core, Noun::direct(axis), arg).unwrap().expect("the core has that axis")
         })
@@ -80,18 +82,22 @@ impl Machine {
     }
 
     fn declines(&mut self, jet: &Jet, args: &[Noun]) -> bool {
-        let answer = match (pure(jet), jet.body) {
-            (Some(run), _) => run(self.vm.heap(), args),
-            (None, Body::Tuned(_, run) | Body::Calling(run)) if can_be_asked(jet) => {
-                run(&mut self.vm, args)
-            }
-            _ => return false,
-        };
-        matches!(answer, Err(Refusal::Decline | Refusal::Withdraw))
+        matches!(ask(&mut self.vm, jet, args), Some(Err(Refusal::Decline | Refusal::Withdraw)))
     }
 
     fn calls(&self, jet: &Jet) -> u64 {
         self.vm.stats().jet_calls.iter().find(|(path, _)| *path == jet.path).map_or(0, |jet| jet.1)
+    }
+}
+
+/// What `jet` says, if it [can be asked](can_be_asked).
+fn ask(vm: &mut Vm, jet: &Jet, args: &[Noun]) -> Option<fletch_vm::JetResult> {
+    match (pure(jet), jet.body) {
+        (Some(run), _) => Some(run(vm.heap(), args)),
+        (None, Body::Tuned(_, run) | Body::Calling(run)) if can_be_asked(jet) => {
+            Some(run(vm, args))
+        }
+        _ => None,
     }
 }
 

@@ -1,7 +1,10 @@
 //! Seeded arguments: well shaped, and then sometimes damaged.
 
+use std::cell::RefCell;
+
 use fastrand::Rng;
 use fletch_noun::{Heap, Noun};
+use fletch_vm::Vm;
 
 use self::Shape::*;
 
@@ -72,14 +75,16 @@ pub enum Damage {
 
 pub struct Maker<'a> {
     pub heap: &'a Heap,
+    /// The owner of `heap`.
+    vm: RefCell<&'a mut Vm>,
     gates: &'a [Noun],
     pub rng: Rng,
     damage: Damage,
 }
 
 impl<'a> Maker<'a> {
-    pub fn new(heap: &'a Heap, gates: &'a [Noun], seed: u64) -> Self {
-        Maker { heap, gates, rng: Rng::with_seed(seed), damage: Damage::None }
+    pub fn new(heap: &'a Heap, vm: &'a mut Vm, gates: &'a [Noun], seed: u64) -> Self {
+        Maker { heap, vm: RefCell::new(vm), gates, rng: Rng::with_seed(seed), damage: Damage::None }
     }
 
     /// A noun of each shape. One set in three is open to damage.
@@ -93,7 +98,7 @@ impl<'a> Maker<'a> {
     }
 
     pub fn call(&self, name: &str, args: &[Noun]) -> Noun {
-        super::pure(super::cases::jet(name)).unwrap()(self.heap, args).unwrap()
+        super::ask(&mut self.vm.borrow_mut(), super::cases::jet(name), args).unwrap().unwrap()
     }
 
     pub fn undamaged<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
