@@ -24,11 +24,10 @@ const SMALL_RECURSION: u32 = 100;
 const INLINING_BUDGET: usize = 4_000;
 const GATE_MAKING_ARM: u32 = 12;
 
-/// A formula with this many variants gets no more for the sake of its gates.
-const MOST_SPECIALISED: u32 = 200;
-
-/// A formula with this many variants is told nothing of its subject. That ends any regress.
-const MOST_VARIANTS: u32 = 300;
+/// What a callee is told, until its formula has this many variants. After the last it is told
+/// nothing, which ends any regress.
+const DETAILS: [(Detail, u32); 3] =
+    [(Detail::NESTED_GATES, 100), (Detail::GATES, 200), (Detail::SPINE, 300)];
 
 impl Builder<'_> {
     /// `*[subject formula]`
@@ -100,8 +99,9 @@ impl Builder<'_> {
 
     pub(super) fn call_out_of_line(&mut self, formula: Noun, subject: Sym, dest: Dest) -> Product {
         let survey = self.program.survey(self.heap, formula);
-        let attempts = [(Detail::Gates, MOST_SPECIALISED), (Detail::Spine, MOST_VARIANTS)];
-        for &(detail, most) in &attempts[usize::from(!self.program.options.specialise)..] {
+        let specialises = self.program.options.specialise;
+        for (detail, most) in DETAILS.into_iter().filter(|it| specialises || it.0 == Detail::SPINE)
+        {
             let sock = self.knowledge_for(formula, subject, detail);
             let mut split = self.split(subject, sock, &survey);
             if let Some(callee) = self.program.variant(formula, &split.shape, self.traced, most) {

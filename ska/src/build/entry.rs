@@ -30,15 +30,15 @@ impl Builder<'_> {
             (params[params.len() - 1], self.symbols.constant(args[args.len() - 1]));
         let sock = match (rank, entry.slam) {
             (LAST_RANK, _) => SockId::ANY,
-            (_, true) => self.knowledge(seen, Detail::Spine),
+            (_, true) => self.knowledge(seen, Detail::SPINE),
             // A loop repays the cost of checking the gates and doors that it was handed, too.
             (0, false)
                 if self.program.options.specialise
                     && self.program.survey(self.heap, formula).recursive =>
             {
-                self.knowledge_for(formula, seen, Detail::Gates)
+                self.knowledge_for(formula, seen, Detail::GATES)
             }
-            (_, false) => self.knowledge_for(formula, seen, Detail::Spine),
+            (_, false) => self.knowledge_for(formula, seen, Detail::SPINE),
         };
         self.symbols.check_memory()?;
         self.guard(checked, sock, mismatch);

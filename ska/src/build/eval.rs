@@ -123,7 +123,7 @@ impl Builder<'_> {
         let (yes, no) = match dest {
             Dest::Value => return Some(product),
             Dest::Return => {
-                self.may_give(|builder| builder.knowledge(product, Detail::Gates));
+                self.may_give(|builder| builder.knowledge(product, Detail::NESTED_GATES));
                 return self.exit(Exit::Return, &[product]);
             }
             Dest::Branch(yes, no) => (yes, no),
@@ -334,7 +334,7 @@ impl Builder<'_> {
         if a == b {
             return a;
         }
-        let [a_sock, b_sock] = [a, b].map(|sym| self.knowledge(sym, Detail::Gates));
+        let [a_sock, b_sock] = [a, b].map(|sym| self.knowledge(sym, Detail::NESTED_GATES));
         let unbuilt = [a, b].iter().filter(|&&sym| self.symbols.is_pair(sym)).count();
         let both_code = a_sock != SockId::ANY && b_sock != SockId::ANY;
         if (unbuilt == 2 || (unbuilt == 1 && both_code))

@@ -24,13 +24,16 @@ const WIDEST_TUPLE: u32 = 4;
 /// The most parameters that a subject is split into.
 const MOST_PARAMS: usize = 10;
 
-/// Which code to keep.
+/// Which code to keep: a spine's own batteries, the cores that hold no data, and this many levels of
+/// the gates and doors beside it, each with its own spine.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Detail {
-    /// The spine's own batteries, and cores that hold no data.
-    Spine,
-    /// Also the gates and doors beside the spine, each with its own spine.
-    Gates,
+pub(super) struct Detail(u32);
+
+impl Detail {
+    pub const SPINE: Detail = Detail(0);
+    pub const GATES: Detail = Detail(1);
+    /// Enough for the gates that `+sort`, `+cork` and their like wrap around other gates.
+    pub const NESTED_GATES: Detail = Detail(4);
 }
 
 /// A subject taken apart for a call.
@@ -123,9 +126,9 @@ impl Builder<'_> {
             return self.program.socks.known(self.symbols.intern(sym));
         }
         if self.is_code(head) {
-            let core = self.spine(sym, Detail::Spine, fuel);
+            let core = self.spine(sym, Detail(detail.0.saturating_sub(1)), fuel);
             let is_static = self.program.socks.as_known(core).is_some();
-            return if is_static || detail == Detail::Gates { core } else { SockId::ANY };
+            return if is_static || detail != Detail::SPINE { core } else { SockId::ANY };
         }
         let Some(narrower) = width.checked_sub(1) else { return SockId::ANY };
         let tail = self.beside_spine(tail, detail, narrower, fuel - 1);
