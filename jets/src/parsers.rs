@@ -4,6 +4,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use fletch_noun::formula::Op;
 use fletch_noun::{Heap, Noun};
 use fletch_vm::Refusal::{self, Decline};
 use fletch_vm::{Family, JetResult, Vm};
@@ -70,6 +71,7 @@ fn failure(heap: &Heap, hair: Noun) -> JetResult {
 }
 
 /// The later of two places, each `[line column]`.
+#[inline(always)]
 fn farther(heap: &Heap, a: Noun, b: Noun) -> JetResult {
     let ((a_line, a_column), (b_line, b_column)) = (pair(heap, a)?, pair(heap, b)?);
     let order = compare(heap, a_line, b_line)?.then(compare(heap, a_column, b_column)?);
@@ -237,6 +239,13 @@ fn stew(vm: &mut Vm, [nail, mut choices]: [Noun; 2]) -> JetResult {
     failure(heap, hair)
 }
 
+/// Whether `gate` gives back its pair, as the one that `+star` folds with does.
+fn only_conses(heap: &Heap, gate: Noun) -> bool {
+    let takes = |formula, axis| Op::decode(heap, formula) == Op::Slot { axis: Noun::direct(axis) };
+    let halves = heap.fields(gate).and_then(|[battery, _, _]| heap.cell(battery));
+    halves.is_some_and(|(head, tail)| takes(head, 12) && takes(tail, 13))
+}
+
 /// Runs `rule` until it fails, and folds `gate` over the values from the last to the first.
 fn stir(vm: &mut Vm, [nail, start, gate, rule]: [Noun; 4]) -> JetResult {
     // No hair is nearer than this, and it ties only with itself.
@@ -250,8 +259,10 @@ fn stir(vm: &mut Vm, [nail, start, gate, rule]: [Noun; 4]) -> JetResult {
                 None => Break([hair, values, nail]),
             })
         })?;
+    let conses = only_conses(vm.heap(), gate);
     let [_, value] = vm.fold([values, start], |vm, [values, folded]| {
         Ok(match vm.heap().cell(values) {
+            Some((value, rest)) if conses => Continue([rest, vm.heap().cons(value, folded)?]),
             Some((value, rest)) => Continue([rest, slam_pair(vm, gate, value, folded)?]),
             None => Break([values, folded]),
         })

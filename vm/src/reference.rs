@@ -16,13 +16,10 @@ impl Vm {
 
     /// The product of `gate` for `sample`, for a jet.
     pub fn slam(&mut self, gate: Noun, sample: Noun) -> Result<Noun, Fault> {
-        self.in_frame(|vm, mark| {
-            let [battery, _, context] = vm.heap.fields(gate).ok_or(Fault::Exit)?;
-            if let Some(function) = vm.slam_entry(battery, sample, context) {
-                return Ok(Step::Call(function));
-            }
-            let core = vm.heap.tuple(&[battery, sample, context])?;
-            vm.apply(core, battery, mark)
+        let [battery, _, context] = self.heap.fields(gate).ok_or(Fault::Exit)?;
+        self.in_frame(|vm, mark| match vm.slam_entry(battery, sample, context) {
+            Some(function) => Ok(Step::Call(function)),
+            None => vm.apply(vm.heap.tuple(&[battery, sample, context])?, battery, mark),
         })
     }
 
@@ -34,10 +31,14 @@ impl Vm {
     ) -> Result<Noun, Fault> {
         let (mark, trace) = (self.heap.mark(), self.scope.trace);
         self.check_room()?;
-        let mut product = [self.tracking(None, |vm| match start(vm, mark)? {
-            Step::Done(product) => Ok(product),
-            Step::Call(function) => vm.call(function, mark),
-        })?];
+        let mut product = [self.tracking(
+            None,
+            #[inline(always)]
+            |vm| match start(vm, mark)? {
+                Step::Done(product) => Ok(product),
+                Step::Call(function) => vm.call(function, mark),
+            },
+        )?];
         self.scope.trace = trace;
         // SAFETY: only the product leaves the frame.
         unsafe { self.retain(mark, &mut product)? };
