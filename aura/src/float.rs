@@ -63,7 +63,7 @@ impl Format {
 
     /// The sign bit.
     #[inline]
-    pub fn sign(self) -> u128 {
+    pub const fn sign(self) -> u128 {
         1 << (self.exponent_bits + self.fraction_bits)
     }
 

@@ -16,21 +16,21 @@ pub static FAMILY: Family = family!("arithmetic",
     "k.138/one" {
         "add" [12, 13] Inline(Add) => add,
         "dec" [6] Inline(Dec) => dec,
-        "div" [12, 13] Tuned(Some(Div)) => div,
-        "dvr" [12, 13] Tuned(None) => dvr,
+        "div" [12, 13] Tuned(Inline(Div)) => div,
+        "dvr" [12, 13] Tuned(Division) => dvr,
         "gte" [12, 13] Inline(Gte) => ordered(Ordering::is_ge),
         "gth" [12, 13] Inline(Gth) => ordered(Ordering::is_gt),
         "lte" [12, 13] Inline(Lte) => ordered(Ordering::is_le),
         "lth" [12, 13] Inline(Lth) => ordered(Ordering::is_lt),
         "max" [12, 13] Inline(Max) => max,
         "min" [12, 13] Inline(Min) => min,
-        "mod" [12, 13] Tuned(Some(Mod)) => modulo,
-        "mul" [12, 13] Tuned(Some(Mul)) => mul,
+        "mod" [12, 13] Tuned(Inline(Mod)) => modulo,
+        "mul" [12, 13] Tuned(Inline(Mul)) => mul,
         "sub" [12, 13] Inline(Sub) => sub,
     },
     "k.138/one/two" {
-        "pow" [12, 13] Tuned(None) => pow,
-        "sqt" [6] Tuned(None) => sqt,
+        "pow" [12, 13] Tuned(Call) => pow,
+        "sqt" [6] Tuned(Call) => sqt,
     }
 );
 

@@ -8,7 +8,7 @@ use std::ops::Deref;
 
 use fletch_aura::float::{Format, Real, Rounding, Size};
 use fletch_noun::{Heap, Noun};
-use fletch_vm::{Family, JetResult, Refusal};
+use fletch_vm::{Family, FloatArm, FloatOp, JetResult, Refusal};
 use ibig::UBig;
 
 use self::Operation::{Add, Divide, Multiply, Root, Subtract};
@@ -22,17 +22,17 @@ use crate::operands::{both_wide, words};
 macro_rules! doors {
     ($($path:literal $format:ident),*) => {
         family!("floats" $(, $path {
-            "add" [12, 13, 30] Pure => |heap, args| $format.apply(heap, Add, args),
-            "sub" [12, 13, 30] Pure => |heap, args| $format.apply(heap, Subtract, args),
-            "mul" [12, 13, 30] Pure => |heap, args| $format.apply(heap, Multiply, args),
-            "div" [12, 13, 30] Pure => |heap, args| $format.apply(heap, Divide, args),
+            "add" [12, 13, 30] Float($format.arm(FloatOp::Add)) => |heap, args| $format.apply(heap, Add, args),
+            "sub" [12, 13, 30] Float($format.arm(FloatOp::Sub)) => |heap, args| $format.apply(heap, Subtract, args),
+            "mul" [12, 13, 30] Float($format.arm(FloatOp::Mul)) => |heap, args| $format.apply(heap, Multiply, args),
+            "div" [12, 13, 30] Float($format.arm(FloatOp::Div)) => |heap, args| $format.apply(heap, Divide, args),
             "fma" [12, 26, 27, 30] Pure => |heap, args| $format.fma(heap, args),
-            "sqt" [6, 30] Pure => |heap, [a, mode]: [Noun; 2]| $format.apply(heap, Root, [a, a, mode]),
-            "lth" [12, 13, 30] Pure => $format.ordered(Ordering::is_lt),
-            "lte" [12, 13, 30] Pure => $format.ordered(Ordering::is_le),
-            "equ" [12, 13, 30] Pure => $format.ordered(Ordering::is_eq),
-            "gte" [12, 13, 30] Pure => $format.ordered(Ordering::is_ge),
-            "gth" [12, 13, 30] Pure => $format.ordered(Ordering::is_gt),
+            "sqt" [6, 30] Float($format.arm(FloatOp::Sqt)) => |heap, [a, mode]: [Noun; 2]| $format.apply(heap, Root, [a, a, mode]),
+            "lth" [12, 13, 30] Float($format.arm(FloatOp::Lth)) => $format.ordered(Ordering::is_lt),
+            "lte" [12, 13, 30] Float($format.arm(FloatOp::Lte)) => $format.ordered(Ordering::is_le),
+            "equ" [12, 13, 30] Float($format.arm(FloatOp::Equ)) => $format.ordered(Ordering::is_eq),
+            "gte" [12, 13, 30] Float($format.arm(FloatOp::Gte)) => $format.ordered(Ordering::is_ge),
+            "gth" [12, 13, 30] Float($format.arm(FloatOp::Gth)) => $format.ordered(Ordering::is_gt),
         })*)
     };
 }
@@ -73,6 +73,10 @@ fn rounding(mode: Noun) -> Result<Rounding, Refusal> {
 }
 
 impl Door {
+    const fn arm(self, op: FloatOp) -> FloatArm {
+        FloatArm { op, bits: self.0.sign().ilog2() as u8 + 1 }
+    }
+
     /// The sign and the other bits of a float. The Hoon ignores any above its width.
     #[inline(always)]
     fn read(self, heap: &Heap, atom: Noun) -> Result<(bool, u128), Refusal> {

@@ -35,7 +35,7 @@ macro_rules! family {
                 args: &$axes,
                 body: fletch_vm::Body::$kind($({
                     #[allow(unused_imports)]
-                    use fletch_vm::{BlockOp::*, FieldArm::*, Prim::*};
+                    use fletch_vm::{BlockOp::*, FieldArm::*, Lowering::*, Prim::*};
                     $inline
                 },)? |context, args| {
                     $function(context, $crate::table::one_for_each($axes, args))

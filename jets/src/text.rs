@@ -16,9 +16,9 @@ use crate::operands::{unit, words};
 
 pub static FAMILY: Family = family!("text",
     "k.138/one/two/tri/qua" {
-        "scot" [12, 13] Tuned(None) => scot,
-        "scow" [12, 13] Tuned(None) => scow,
-        "slaw" [12, 13] Tuned(None) => slaw,
+        "scot" [12, 13] Tuned(Call) => scot,
+        "scow" [12, 13] Tuned(Call) => scow,
+        "slaw" [12, 13] Tuned(Call) => slaw,
     }
 );
 

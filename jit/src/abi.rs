@@ -12,7 +12,7 @@ use cranelift_codegen::ir::{
     AbiParam, Block, BlockArg, ExtFuncData, ExternalName, FuncRef, InstBuilder, MemFlagsData,
     SigRef, Signature, StackSlotData, StackSlotKind, Type, UserExternalName, Value,
 };
-use cranelift_codegen::isa::CallConv;
+use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::FunctionBuilder;
 use fletch_noun::layout::Header;
 use fletch_ska::MAX_ARGS;
@@ -82,6 +82,8 @@ pub type Values = SmallVec<[Value; 8]>;
 pub struct Emitter<'a> {
     pub builder: FunctionBuilder<'a>,
     host: CallConv,
+    /// Whether the processor can multiply and add with one rounding.
+    pub fuses: bool,
     /// The pinned register, if it has been read in this block since the last call. Holding it for
     /// longer would take a second register.
     base: Option<Value>,
@@ -92,13 +94,17 @@ pub struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     /// Starts on the entry block, and gives its parameters too.
-    pub fn new(mut builder: FunctionBuilder<'a>, host: CallConv) -> (Emitter<'a>, Values) {
+    pub fn new(mut builder: FunctionBuilder<'a>, isa: &dyn TargetIsa) -> (Emitter<'a>, Values) {
         let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
         let params = builder.block_params(entry).into();
         let (signatures, callees) = Default::default();
-        (Emitter { builder, host, base: None, operand_slot: None, signatures, callees }, params)
+        let (host, fuses) = (isa.default_call_conv(), isa.has_native_fma());
+        (
+            Emitter { builder, host, fuses, base: None, operand_slot: None, signatures, callees },
+            params,
+        )
     }
 
     pub fn block(&mut self, params: usize) -> Block {
@@ -147,6 +153,13 @@ impl<'a> Emitter<'a> {
     pub fn leave_if(&mut self, condition: Value, away: Block) {
         let next = self.continuation();
         self.branch(condition, away, next);
+        self.builder.switch_to_block(next);
+    }
+
+    /// Goes to `done` with `value` if `condition` is not zero, and otherwise carries on.
+    pub fn skip_if(&mut self, condition: Value, done: Block, value: Value) {
+        let next = self.continuation();
+        self.builder.ins().brif(condition, done, &[value.into()], next, &[]);
         self.builder.switch_to_block(next);
     }
 

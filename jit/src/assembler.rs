@@ -62,13 +62,13 @@ impl Assembler {
         shape: Shape,
         write: impl FnOnce(&mut Emitter, &[Value], Place),
     ) -> Option<Place> {
-        let (host, place) = (self.host(), Place(self.start + self.bytes.len() as u32));
+        let place = Place(self.start + self.bytes.len() as u32);
         self.context.clear();
         self.context.set_disasm(self.lists);
         self.context.func.signature = shape.signature();
         let (mut code, params) = Emitter::new(
             FunctionBuilder::new(&mut self.context.func, &mut self.builder_context),
-            host,
+            &*self.isa,
         );
         write(&mut code, &params, place);
         code.builder.seal_all_blocks();

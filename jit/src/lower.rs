@@ -153,7 +153,8 @@ impl Lowering<'_, '_> {
         for (param, value) in block.params.iter().zip(self.code.enter(start)) {
             self.values[param.index()] = value;
         }
-        for inst in &block.insts {
+        let tested = self.tested_attempt(block);
+        for inst in &block.insts[..block.insts.len() - usize::from(tested.is_some())] {
             if !matches!(
                 inst.operation,
                 Operation::Cons
@@ -167,24 +168,77 @@ impl Lowering<'_, '_> {
             self.values[inst.result.index()] = self.inst(inst);
         }
         self.store_top();
-        self.exit(&block.exit, &block.args);
+        let Some((attempt, missing, found)) = tested else {
+            return self.exit(&block.exit, &block.args);
+        };
+        self.code.builder.set_cold_block(missing);
+        self.values[attempt.result.index()] = self.usual_result(attempt, missing);
+        self.code.jump(found, &[]);
+    }
+
+    /// The attempt that ends `block`, if the exit only asks whether it failed; and where that leads.
+    fn tested_attempt<'b>(&self, block: &'b BlockData) -> Option<(&'b Inst, Block, Block)> {
+        let last = block.insts.last().filter(|inst| self.is_arithmetic(inst))?;
+        let Exit::Branch(Test::Same, missing, found) = block.exit else { return None };
+        (block.args[..] == [Operand::Value(last.result), Operand::Const(Noun::NONE)])
+            .then(|| (last, self.blocks[missing.index()], self.blocks[found.index()]))
+    }
+
+    /// Whether `inst` has a usual case, which is done inline, and others.
+    fn is_arithmetic(&self, inst: &Inst) -> bool {
+        match inst.operation {
+            Operation::Prim(..) | Operation::Try(_) => true,
+            Operation::Float(_) => self.function.widths.is_wide(inst.result),
+            _ => false,
+        }
+    }
+
+    /// The result of such an instruction in its usual case. Any other goes to `slow`.
+    fn usual_result(&mut self, inst: &Inst, slow: Block) -> Value {
+        match inst.operation {
+            Operation::Prim(prim, _) | Operation::Try(prim)
+                if !self.function.widths.is_wide(inst.result) =>
+            {
+                let numbers = numbers(&inst.args, &self.operands(&inst.args));
+                self.code.require_direct(&numbers, slow);
+                self.code.arithmetic(prim, &numbers, slow)
+            }
+            _ => self.wide_result(inst, slow),
+        }
+    }
+
+    fn arithmetic(&mut self, inst: &Inst) -> Value {
+        let is_wide = self.function.widths.is_wide(inst.result);
+        let slow = self.code.cold_block();
+        let done = self.code.typed_block([if is_wide { I128 } else { I64 }]);
+        let result = self.usual_result(inst, slow);
+        self.code.jump(done, &[result]);
+        self.code.enter(slow);
+        let result = match inst.operation {
+            Operation::Prim(_, routine) => {
+                let noun = self.slow_primitive(routine, &inst.args);
+                if is_wide { self.code.widen(noun) } else { noun }
+            }
+            _ if is_wide => self.code.wide_none(),
+            _ => self.code.word(Noun::NONE.bits()),
+        };
+        self.code.jump(done, &[result]);
+        self.code.enter(done)[0]
     }
 
     fn inst(&mut self, inst: &Inst) -> Value {
-        let is_wide = self.function.widths.is_wide(inst.result);
-        let args = if is_wide { Values::new() } else { self.operands(&inst.args) };
+        if self.is_arithmetic(inst) {
+            return self.arithmetic(inst);
+        }
+        let args = self.operands(&inst.args);
         match inst.operation {
-            Operation::Prim(prim, routine) if is_wide => {
-                self.wide_primitive(prim, Some(routine), &inst.args)
-            }
-            Operation::Try(prim) if is_wide => self.wide_primitive(prim, None, &inst.args),
             Operation::Cons => self.cons(args[0], args[1]),
             Operation::Head => self.field(args[0], HEAD_OFFSET),
             Operation::Tail => self.field(args[0], TAIL_OFFSET),
             Operation::Tag => {
                 let (atom, none, done) =
                     (self.is_atom(args[0]), self.code.word(Noun::NONE.bits()), self.code.block(1));
-                self.skip_if(atom, done, none);
+                self.code.skip_if(atom, done, none);
                 let head = self.field(args[0], HEAD_OFFSET);
                 self.code.jump(done, &[head]);
                 self.code.enter(done)[0]
@@ -194,20 +248,8 @@ impl Lowering<'_, '_> {
                 self.code.leave_if(atom, self.fail);
                 args[0]
             }
-            Operation::Prim(prim, _) | Operation::Try(prim) => {
-                let (numbers, slow, done) =
-                    (numbers(&inst.args, &args), self.code.cold_block(), self.code.block(1));
-                self.code.require_direct(&numbers, slow);
-                let result = self.code.arithmetic(prim, &numbers, slow);
-                self.code.jump(done, &[result]);
-                self.code.enter(slow);
-                let result = match inst.operation {
-                    Operation::Prim(_, routine) => self.slow_primitive(routine, &inst.args),
-                    _ => self.code.word(Noun::NONE.bits()),
-                };
-                self.code.jump(done, &[result]);
-                self.code.enter(done)[0]
-            }
+            Operation::Float(_) => self.code.word(Noun::NONE.bits()),
+            Operation::Prim(..) | Operation::Try(_) => unreachable!("it is arithmetic"),
             Operation::Belt(BeltOp::Unbox) => {
                 match inst.args[0].constant().and_then(Noun::as_direct) {
                     Some(value) => self.code.word(value),
@@ -384,7 +426,7 @@ impl Lowering<'_, '_> {
         self.switch(noun, high, default);
     }
 
-    pub fn slow_primitive(&mut self, routine: RoutineId, operands: &[Operand]) -> Value {
+    fn slow_primitive(&mut self, routine: RoutineId, operands: &[Operand]) -> Value {
         let operands = self.operands(operands);
         let (routine, count) =
             (self.code.word(routine.0.into()), self.code.word(operands.len() as u64));
@@ -409,7 +451,7 @@ impl Lowering<'_, '_> {
         let foreign =
             self.code.builder.ins().band_imm_u(untagged, (!(CODE_END - 1) | TAG_MASK) as i64);
         let (unknown, known) = (self.code.word(0), self.code.block(1));
-        self.skip_if(foreign, known, unknown);
+        self.code.skip_if(foreign, known, unknown);
         let cell = self.code.address(args[0]);
         let note = self.code.builder.ins().uload32(
             MemFlagsData::trusted(),
@@ -474,13 +516,6 @@ impl Lowering<'_, '_> {
     fn is_atom(&mut self, noun: Value) -> Value {
         let untagged = self.code.builder.ins().iadd_imm_s(noun, -(CELL_TAG as i64));
         self.code.builder.ins().band_imm_u(untagged, TAG_MASK as i64)
-    }
-
-    /// Goes to `done` with `value` if `condition` is not zero, and otherwise carries on.
-    fn skip_if(&mut self, condition: Value, done: Block, value: Value) {
-        let next = self.code.continuation();
-        self.code.builder.ins().brif(condition, done, &[value.into()], next, &[]);
-        self.code.builder.switch_to_block(next);
     }
 
     fn unless_failed(&mut self, result: Value) -> Value {

@@ -34,6 +34,10 @@ pub enum Lowering {
     Blocks(BlockOp),
     /// Instructions on bare words, for operands in the base field.
     Field(FieldArm),
+    /// An attempt on the processor's floats, if they have this width, and else a call to the jet.
+    Float(FloatArm),
+    /// An attempt at a quotient and a remainder, and else a call to the jet.
+    Division,
     /// A memo lookup on the first `key_len` arguments, and the arm's own Nock if that misses.
     Memo {
         /// How many of the arguments make the key.
@@ -68,6 +72,31 @@ pub enum BlockOp {
     Met,
     /// `bite atom`
     Rsh,
+}
+
+/// An arm of one of Hoon's doors for floats. Its last argument is the door's rounding mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FloatArm {
+    /// Which arm it is.
+    pub op: FloatOp,
+    /// The width of the door's floats.
+    pub bits: u8,
+}
+
+/// What a [`FloatArm`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum FloatOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Sqt,
+    Lth,
+    Lte,
+    Equ,
+    Gte,
+    Gth,
 }
 
 /// The modulus of Nockchain's base field, whose elements are *belts*.

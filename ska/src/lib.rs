@@ -21,7 +21,9 @@ mod verify;
 mod wide;
 
 pub use ids::{Block, FuncId, JetId, RoutineId, Value};
-pub use jet::{BeltOp, BlockOp, FIELD_MODULUS, FieldArm, JetSpec, Lowering, Pin, Prim};
+pub use jet::{
+    BeltOp, BlockOp, FIELD_MODULUS, FieldArm, FloatArm, FloatOp, JetSpec, Lowering, Pin, Prim,
+};
 pub use program::{AnalysisStats, MAX_ARGS, Options, Program};
 pub use registry::{Binding, Registry};
 pub use site::{Site, SiteId, Sites, Track};

@@ -7,7 +7,7 @@
 use fletch_noun::Noun;
 use smallvec::SmallVec;
 
-use crate::{BeltOp, Block, FuncId, JetId, Prim, RoutineId, Track, Value, Widths};
+use crate::{BeltOp, Block, FloatArm, FuncId, JetId, Prim, RoutineId, Track, Value, Widths};
 
 /// A `%memo` key holds its subject as this many fields, or as many as it has. So a subject that
 /// is in registers is never built, yet has the same key as one that is.
@@ -76,6 +76,9 @@ pub enum Operation {
     Prim(Prim, RoutineId),
     /// Inline arithmetic that gives [`Noun::NONE`] in every other case, that of such an operand too.
     Try(Prim),
+    /// `a b mode`: arithmetic on singles or doubles. It may give [`Noun::NONE`] for any operands, and
+    /// outside native code it always does.
+    Float(FloatArm),
     /// Arithmetic in the base field.
     Belt(BeltOp),
     /// What the memo table holds for the operands, or [`Noun::NONE`]. A key is a direct atom and
@@ -211,6 +214,7 @@ impl Operation {
                 | Operation::Tail
                 | Operation::Tag
                 | Operation::Try(_)
+                | Operation::Float(_)
                 | Operation::Belt(_)
         )
     }

@@ -35,6 +35,7 @@ pub fn verify(program: &Program, function: &Function) -> Vec<String> {
             let expected = match inst.operation {
                 Operation::Head | Operation::Tail | Operation::Tag | Operation::CheckCell => 1,
                 Operation::Track(_) => 0,
+                Operation::Float(_) => 3,
                 Operation::Belt(BeltOp::Unbox | BeltOp::Box) => 1,
                 Operation::Cons | Operation::Belt(_) => 2,
                 Operation::Prim(prim, _) | Operation::Try(prim) => prim.arity(),

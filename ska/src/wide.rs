@@ -1,7 +1,7 @@
 //! Which values native code should hold as bare 128-bit numbers.
 //!
 //! Hashes, generators and modular products keep leaving the range of a direct atom. Bytecode notes
-//! which primitives did, and from those the choice spreads to all that is computed from them. A
+//! which primitives did, and from those and any floats the choice spreads to all that is computed from them. A
 //! wide value can still stand for any noun, so a wrong choice costs only speed.
 
 use fletch_noun::{Heap, Noun};
@@ -45,7 +45,9 @@ pub struct Widths {
 impl Widths {
     /// The widths for `function`, given what its bytecode has seen.
     pub fn of(heap: &Heap, function: &Function, prims: WidePrims) -> Widths {
-        if prims == WidePrims::default() || function.size() > LARGEST_FUNCTION {
+        let mut insts = function.blocks.iter().flat_map(|block| &block.insts);
+        let has_floats = insts.any(|inst| matches!(inst.operation, Operation::Float(_)));
+        if (prims == WidePrims::default() && !has_floats) || function.size() > LARGEST_FUNCTION {
             return Widths::default();
         }
         let operands = function
@@ -94,9 +96,12 @@ impl Widths {
         let mut again = false;
         for block in &function.blocks {
             for inst in &block.insts {
-                if let Operation::Prim(prim, _) | Operation::Try(prim) = inst.operation {
-                    self.values[inst.result.index()] = self.widens(prim, &inst.args);
-                }
+                self.values[inst.result.index()] = match inst.operation {
+                    Operation::Prim(prim, _) | Operation::Try(prim) => {
+                        self.widens(prim, &inst.args)
+                    }
+                    operation => matches!(operation, Operation::Float(_)),
+                };
             }
             let params = match block.exit {
                 Exit::Jump(to) => &function.blocks[to.index()].params,

@@ -231,7 +231,12 @@ impl Generator {
             _ if self.rng.u8(..30) == 0 => self.any(subject, depth).0,
             _ => format!("[{a} {b}]"),
         };
-        format!("[9 2 10 [6 {sample}] {}]", jetted(name, &parent))
+        let call = |name| format!("[9 2 10 [6 {sample}] {}]", jetted(name, &parent));
+        match (name, self.rng.bool()) {
+            ("div", true) => format!("[7 {} 0 2]", call("dvr")),
+            ("mod", true) => format!("[7 {} 0 3]", call("dvr")),
+            _ => call(name),
+        }
     }
 
     /// One call to a jet that may be inlined, for any subject from [`Generator::subject`].

@@ -6,5 +6,6 @@ mod formulas;
 mod agreement;
 mod budgets;
 mod field;
+mod floats;
 mod machine;
 mod semantics;

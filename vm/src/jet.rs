@@ -1,7 +1,7 @@
 //! How a jet is declared.
 
 use fletch_noun::{Heap, Noun, OutOfMemory};
-use fletch_ska::{BlockOp, FieldArm, JetSpec, Lowering, Prim};
+use fletch_ska::{BlockOp, FieldArm, FloatArm, JetSpec, Lowering, Prim};
 
 use crate::{Fault, Vm};
 
@@ -35,9 +35,11 @@ pub enum Body {
     Blocks(BlockOp, fn(&Heap, &[Noun]) -> JetResult),
     /// The same, for an arm of Nockchain's base field.
     Field(FieldArm, fn(&Heap, &[Noun]) -> JetResult),
+    /// The same, for an arm of a door for floats.
+    Float(FloatArm, fn(&Heap, &[Noun]) -> JetResult),
     /// A function of nouns that reads the VM's switches or its [`Vm::jet_data`], but runs no Nock.
-    /// With a primitive, compiled code does the direct-atom case itself.
-    Tuned(Option<Prim>, fn(&mut Vm, &[Noun]) -> JetResult),
+    /// The lowering says which cases compiled code does itself.
+    Tuned(Lowering, fn(&mut Vm, &[Noun]) -> JetResult),
     /// A jet that runs Nock, or needs more of the VM than its heap.
     Calling(fn(&mut Vm, &[Noun]) -> JetResult),
     /// A jet that slams a gate it is given. Only the interpreter uses it, and not while tracing:
@@ -100,8 +102,10 @@ impl Jet {
     pub(crate) fn spec(&self) -> JetSpec {
         assert!(self.args.len() <= 8, "{} has too many arguments", self.path);
         let lowering = match self.body {
-            Body::Pure(_) | Body::Calling(_) | Body::Tuned(None, _) => Lowering::Call,
-            Body::Inline(prim, _) | Body::Tuned(Some(prim), _) => Lowering::Inline(prim),
+            Body::Pure(_) | Body::Calling(_) => Lowering::Call,
+            Body::Inline(prim, _) => Lowering::Inline(prim),
+            Body::Tuned(lowering, _) => lowering,
+            Body::Float(arm, _) => Lowering::Float(arm),
             Body::Blocks(op, _) => Lowering::Blocks(op),
             Body::Field(arm, _) => Lowering::Field(arm),
             Body::Shortcut(&Shortcut { library, fingerprint, unlabelled, .. }) => {

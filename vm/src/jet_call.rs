@@ -147,9 +147,11 @@ impl Vm {
     #[inline(always)]
     fn run_body(&mut self, id: JetId, args: &[Noun]) -> JetResult {
         match self.jets[id.index()].body {
-            Body::Pure(run) | Body::Inline(_, run) | Body::Blocks(_, run) | Body::Field(_, run) => {
-                run(&self.heap, args)
-            }
+            Body::Pure(run)
+            | Body::Inline(_, run)
+            | Body::Blocks(_, run)
+            | Body::Field(_, run)
+            | Body::Float(_, run) => run(&self.heap, args),
             Body::Tuned(_, run) | Body::Calling(run) | Body::HigherOrder(run) => run(self, args),
             Body::Shortcut(shortcut) => (shortcut.run)(self, args[0]),
             Body::Memo { .. } => unreachable!("a memo jet has no code"),

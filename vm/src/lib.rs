@@ -26,7 +26,7 @@ mod virtualise;
 
 pub use config::{Config, Console, Engine, SWITCHES, SetupError};
 pub use fault::{Failure, Fault};
-pub use fletch_ska::{BlockOp, FieldArm, Pin, Prim};
+pub use fletch_ska::{BlockOp, FieldArm, FloatArm, FloatOp, Lowering, Pin, Prim};
 pub use jet::{Body, Family, Jet, JetResult, Refusal, Shortcut};
 pub use listing::{Listing, Stage};
 pub use machine::Vm;

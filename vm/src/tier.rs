@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use fletch_noun::{Mark, Noun};
 use fletch_ska::ssa::{Entry, Function};
-use fletch_ska::{FuncId, MAX_ARGS, Program, Site, WidePrims, Widths};
+use fletch_ska::{FuncId, MAX_ARGS, Program, Site, Widths};
 
 use crate::bytecode::Bytecode;
 use crate::native::{Code, Gateway, MOST_FUNCTIONS};
@@ -204,8 +204,9 @@ impl Vm {
         bytecode.cool(POLL_INTERVAL);
         match bytecode.source.take() {
             Some(body) => {
-                let prims = if *widens { bytecode.wide_prims.get() } else { WidePrims::default() };
-                compiler.submit(Function { widths: Widths::of(&self.heap, &body, prims), ..body })
+                let widths =
+                    widens.then(|| Widths::of(&self.heap, &body, bytecode.wide_prims.get()));
+                compiler.submit(Function { widths: widths.unwrap_or_default(), ..body })
             }
             None => compiler.hurry(function),
         }

@@ -39,9 +39,11 @@ impl Bench {
 
     pub fn try_call(&self, name: &str, args: &[Noun]) -> JetResult {
         match jet(name).body {
-            Body::Pure(jet) | Body::Inline(_, jet) | Body::Blocks(_, jet) | Body::Field(_, jet) => {
-                jet(&self.heap, args)
-            }
+            Body::Pure(jet)
+            | Body::Inline(_, jet)
+            | Body::Blocks(_, jet)
+            | Body::Field(_, jet)
+            | Body::Float(_, jet) => jet(&self.heap, args),
             Body::Tuned(_, jet) | Body::Calling(jet) => jet(&mut self.vm.borrow_mut(), args),
             _ => panic!("{name} runs Nock"),
         }

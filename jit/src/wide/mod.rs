@@ -1,38 +1,29 @@
 //! The instructions and branches that [`Widths`](fletch_ska::Widths) has made wide. An atom is made
 //! only where something else uses the value.
 
+mod floats;
 mod words;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I128;
 use cranelift_codegen::ir::{Block, Value};
 use fletch_noun::Noun;
-use fletch_ska::ssa::{Operand, Test};
-use fletch_ska::{Prim, RoutineId};
+use fletch_ska::ssa::{Inst, Operand, Operation, Test};
 use smallvec::SmallVec;
 
 use self::words::Wide;
 use crate::lower::Lowering;
 
 impl Lowering<'_, '_> {
-    /// `prim`, whose other cases go to `routine`, or else give [`Noun::NONE`].
-    pub fn wide_primitive(
-        &mut self,
-        prim: Prim,
-        routine: Option<RoutineId>,
-        operands: &[Operand],
-    ) -> Value {
-        let (numbers, slow) = (self.wide_operands(operands), self.code.cold_block());
-        let done = self.code.typed_block([I128]);
-        let result = self.code.wide_arithmetic(prim, &numbers, slow);
-        self.code.jump(done, &[result]);
-        self.code.enter(slow);
-        let result = match routine.map(|routine| self.slow_primitive(routine, operands)) {
-            Some(noun) => self.code.widen(noun),
-            None => self.code.wide_none(),
-        };
-        self.code.jump(done, &[result]);
-        self.code.enter(done)[0]
+    /// The wide result of an arithmetic instruction, or a jump to `slow`.
+    pub fn wide_result(&mut self, inst: &Inst, slow: Block) -> Value {
+        let numbers = self.wide_operands(&inst.args);
+        match inst.operation {
+            Operation::Prim(prim, _) | Operation::Try(prim) => {
+                self.code.wide_arithmetic(prim, &numbers, slow)
+            }
+            Operation::Float(arm) => self.code.float_arithmetic(arm, &numbers, slow),
+            operation => unreachable!("{operation:?} is never wide"),
+        }
     }
 
     /// Takes the branch if `test` is wide and its operands are numbers. Says whether other cases
@@ -74,7 +65,7 @@ impl Lowering<'_, '_> {
         Wide { value, constant }
     }
 
-    fn wide_operands(&mut self, operands: &[Operand]) -> SmallVec<[Wide; 2]> {
+    fn wide_operands(&mut self, operands: &[Operand]) -> SmallVec<[Wide; 3]> {
         operands.iter().map(|&operand| self.wide_operand(operand)).collect()
     }
 }

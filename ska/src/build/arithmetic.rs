@@ -2,7 +2,7 @@
 
 use fletch_noun::Noun;
 
-use super::Builder;
+use super::{Builder, Product};
 use crate::ids::Sym;
 use crate::registry::View;
 use crate::ssa::Operation;
@@ -54,6 +54,18 @@ impl Builder<'_> {
             _ => return None,
         };
         Some(self.attempt(prim, &[atom, bits]))
+    }
+
+    /// The product of `+dvr`, as a cell that need not be built.
+    pub(super) fn divide(&mut self, args: &[Sym], slow: impl Fn(&mut Self) -> Product) -> Product {
+        let quotient = self.attempt(Prim::Div, args);
+        let whole = self.attempt(Prim::Mul, &[quotient, args[1]]);
+        let remainder = self.attempt(Prim::Sub, &[args[0], whole]);
+        let pair = self.symbols.pair((quotient, remainder));
+        self.unless_none(remainder, pair, |builder| {
+            let halves = slow(builder).and_then(|product| builder.open(product))?;
+            Some(builder.symbols.pair(halves))
+        })
     }
 
     fn bite_bits(&mut self, bite: Sym, one: Sym) -> Option<Sym> {

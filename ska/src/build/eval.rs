@@ -145,7 +145,7 @@ impl Builder<'_> {
     }
 
     /// The halves of `sym`, crashing unless it is a cell.
-    fn open(&mut self, sym: Sym) -> Option<(Sym, Sym)> {
+    pub(super) fn open(&mut self, sym: Sym) -> Option<(Sym, Sym)> {
         match self.symbols.is_cell(sym, &self.graph) {
             Some(true) => {}
             Some(false) => {
@@ -283,10 +283,20 @@ impl Builder<'_> {
     pub(super) fn or_else(
         &mut self,
         attempt: Sym,
+        otherwise: impl FnMut(&mut Self) -> Product,
+    ) -> Product {
+        self.unless_none(attempt, attempt, otherwise)
+    }
+
+    /// `product`, unless `attempt` is [`Noun::NONE`].
+    pub(super) fn unless_none(
+        &mut self,
+        attempt: Sym,
+        product: Sym,
         mut otherwise: impl FnMut(&mut Self) -> Product,
     ) -> Product {
         if self.symbols.is_constant(attempt) {
-            return Some(attempt);
+            return Some(product);
         }
         let (found, missing, none) =
             (self.graph.block(), self.graph.block(), self.symbols.constant(Noun::NONE));
@@ -294,7 +304,7 @@ impl Builder<'_> {
         self.either(
             missing,
             found,
-            |builder, missing| if missing { otherwise(builder) } else { Some(attempt) },
+            |builder, missing| if missing { otherwise(builder) } else { Some(product) },
         )
     }
 

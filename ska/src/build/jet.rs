@@ -110,6 +110,7 @@ impl Builder<'_> {
         let routine = self.program.routine_id(Routine::Jet(binding.jet, template));
         let inline = template.is_some() && self.program.options.inline_jets;
         args.extend(template.is_none().then_some(core));
+        let call = |builder: &mut Self| Some(builder.emit(Operation::Runtime(routine), &args));
         let product = match spec.lowering {
             Lowering::Inline(prim) if inline && prim.is_comparison() => {
                 return self.test(Test::Compare(prim, routine), &args, dest);
@@ -119,11 +120,15 @@ impl Builder<'_> {
                 return self.field_arithmetic(arm, routine, &args, dest);
             }
             Lowering::Blocks(op) if inline && let Some(attempt) = self.try_blocks(op, &args) => {
-                self.or_else(attempt, |builder| {
-                    Some(builder.emit(Operation::Runtime(routine), &args))
-                })?
+                self.or_else(attempt, call)?
             }
-            _ => self.emit(Operation::Runtime(routine), &args),
+            Lowering::Float(arm) if inline && matches!(arm.bits, 32 | 64) => {
+                let operands = [args[0], args[args.len() - 2], args[args.len() - 1]];
+                let attempt = self.emit(Operation::Float(arm), &operands);
+                self.or_else(attempt, call)?
+            }
+            Lowering::Division if inline => self.divide(&args, call)?,
+            _ => call(self)?,
         };
         self.deliver(product, dest)
     }

@@ -102,8 +102,11 @@ fn ask(vm: &mut Vm, jet: &Jet, args: &[Noun]) -> Option<fletch_vm::JetResult> {
 }
 
 fn pure(jet: &Jet) -> Option<fn(&fletch_noun::Heap, &[Noun]) -> fletch_vm::JetResult> {
-    if let Body::Pure(run) | Body::Inline(_, run) | Body::Blocks(_, run) | Body::Field(_, run) =
-        jet.body
+    if let Body::Pure(run)
+    | Body::Inline(_, run)
+    | Body::Blocks(_, run)
+    | Body::Field(_, run)
+    | Body::Float(_, run) = jet.body
     {
         Some(run)
     } else {

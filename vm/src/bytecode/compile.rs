@@ -92,6 +92,10 @@ impl Compiler<'_> {
                     _ => Op::Recall { to, args },
                 }
             }
+            Operation::Float(_) => {
+                self.arg_list(&inst.args);
+                Op::Const { to: self.define(inst.result), noun: fletch_noun::Noun::NONE }
+            }
             Operation::Track(track) => Op::Track(track),
             operation => {
                 let ([a, b], to) = (self.in_registers(&inst.args), self.define(inst.result));
