@@ -1,5 +1,6 @@
 //! The commands, end to end, on Nock and Hoon written here. Nothing needs a Nockchain checkout.
 
+mod budgets;
 mod building;
 mod caching;
 mod data_dirs;

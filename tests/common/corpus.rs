@@ -45,6 +45,11 @@ pub fn workloads() -> Vec<Row> {
     table("benches/workloads/expected.tsv")
 }
 
+/// The rows of the table of programs that have no recorded peer.
+pub fn unseen() -> Vec<Row> {
+    table("benches/unseen/expected.tsv")
+}
+
 /// The rows of the table of Nockchain's own builds.
 pub fn builds() -> Vec<Row> {
     table("benches/builds.tsv")
@@ -115,9 +120,9 @@ impl Build {
         build
     }
 
-    /// The build of a row of [`workloads`].
-    pub fn workload(row: &Row) -> Build {
-        let key = format!("workloads/{}.hoon", row["name"]);
+    /// The build of the program `name` in a `folder` of `benches`.
+    pub fn benchmark(folder: &str, name: &str) -> Build {
+        let key = format!("{folder}/{name}.hoon");
         Build::alone(&in_repository("benches").join(&key), &key)
     }
 

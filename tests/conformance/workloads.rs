@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::corpus::{self, Build};
+use crate::corpus::{self, Build, Row};
 
 fn product(command: &mut Command) -> String {
     let output = command.output().unwrap();
@@ -10,24 +10,32 @@ fn product(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap().trim_end().into()
 }
 
+fn check(folder: &str, rows: &[Row], engines: &[&str]) {
+    for row in rows {
+        let mut build = Build::benchmark(folder, &row["name"]);
+        build.run().unwrap_or_else(|log| panic!("{log}"));
+        for engine in engines {
+            let mut run = corpus::fletch();
+            run.arg("run").arg(build.output());
+            run.args(["--arg", &row["argument"], "--engine", engine]);
+            assert_eq!(product(&mut run), row["product"], "{} on {engine}", row["name"]);
+        }
+    }
+}
+
 #[test]
 fn every_workload_on_every_engine() {
     let workloads = corpus::workloads();
     assert_eq!(workloads.len(), 18);
-    for row in workloads {
-        let mut build = Build::workload(&row);
-        build.run().unwrap_or_else(|log| panic!("{log}"));
-        for engine in ["reference", "bytecode", "jit"] {
-            let mut run = corpus::fletch();
-            run.arg("run").arg(build.output()).args([
-                "--arg",
-                &row["argument"],
-                "--engine",
-                engine,
-            ]);
-            assert_eq!(product(&mut run), row["product"], "{} on {engine}", row["name"]);
-        }
-    }
+    check("workloads", &workloads, &["reference", "bytecode", "jit"]);
+}
+
+/// Their products are the reference interpreter's.
+#[test]
+fn every_other_benchmark_on_the_compiling_engines() {
+    let programs = corpus::unseen();
+    assert_eq!(programs.len(), 12);
+    check("unseen", &programs, &["bytecode", "jit"]);
 }
 
 #[test]

@@ -2,33 +2,33 @@
 //!
 //! `NOCKCHAIN_DIR=... cargo bench --bench peers -- --scale "$(benches/yardstick)" [NAME...]`
 
-#[path = "../tests/common/corpus.rs"]
+#[path = "../../tests/common/corpus.rs"]
 mod corpus;
+mod loops;
+mod measure;
 
-use std::fs;
-use std::io::{self, Seek};
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
 use std::time::Instant;
+use std::{fs, io};
 
 use clap::Parser;
 use fletch::{App, Program, Value};
-use wait4::Wait4;
 
 use crate::corpus::{Build, Row};
+use crate::measure::{Gate, Usage, best_of, measure, measure_checking};
 
-const GROUPS: [&str; 6] = ["workloads", "builds", "rebuilds", "hoonc", "roswell-jobs", "proofs"];
+const GROUPS: [&str; 8] =
+    ["workloads", "loops", "unseen", "builds", "rebuilds", "hoonc", "roswell-jobs", "proofs"];
 
 /// The builds that are short enough to run hoonc on.
-const USUAL_BUILDS: [&str; 3] = ["self-mint", "miner", "dumbnet"];
+const USUAL_BUILDS: [&str; 4] = ["self-mint", "miner", "dumbnet", "roswell"];
 
 /// What NockVM took to verify a recorded proof, after it had booted.
 const NOCKVM_VERIFIES_S: f64 = 0.55;
 
 #[derive(Parser)]
 struct Options {
-    /// Names of workloads, builds or jobs, or the groups `workloads`, `builds` (natively), `rebuilds`,
-    /// `hoonc` (on our engine), `roswell-jobs` and `proofs` [default: every group]
+    /// Names of workloads, builds or jobs, or the groups `workloads`, `loops`, `unseen`, `builds`
+    /// (natively), `rebuilds`, `hoonc` (on our engine), `roswell-jobs` and `proofs` [default: every group]
     names: Vec<String>,
     /// How many times slower this machine is than the peers' was, as benches/yardstick prints it
     #[arg(long, default_value_t = 1.0)]
@@ -68,63 +68,6 @@ impl Options {
     }
 }
 
-struct Usage {
-    seconds: f64,
-    mebibytes: f64,
-}
-
-/// Runs `command`, which must succeed, and gives what it used and printed.
-fn measure(command: &mut Command) -> io::Result<(Usage, String)> {
-    measure_checking(command, |status, log| assert!(status.success(), "{status}\n{log}"))
-}
-
-/// The same, where `check` judges the status and the log.
-fn measure_checking(
-    command: &mut Command,
-    check: impl FnOnce(ExitStatus, &str),
-) -> io::Result<(Usage, String)> {
-    let [mut printed, mut log] = [tempfile::tempfile()?, tempfile::tempfile()?];
-    command.stdout(printed.try_clone()?).stderr(log.try_clone()?);
-    let start = Instant::now();
-    let ended = command.spawn()?.wait4()?;
-    let seconds = start.elapsed().as_secs_f64();
-    let read = |file: &mut fs::File| file.rewind().and_then(|()| io::read_to_string(file));
-    check(ended.status, &read(&mut log)?);
-    let mebibytes = ended.rusage.maxrss as f64 / f64::from(1 << 20);
-    Ok((Usage { seconds, mebibytes }, read(&mut printed)?))
-}
-
-/// The workload's jam. It does not depend on the engine, so it is kept until the source changes.
-fn built(row: &Row) -> io::Result<PathBuf> {
-    let jam = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{}.jam", row["name"]));
-    let source = corpus::in_repository(&format!("benches/workloads/{}.hoon", row["name"]));
-    let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-    if modified(&jam) < modified(&source) {
-        let mut build = Build::workload(row);
-        build.run().map_err(io::Error::other)?;
-        fs::copy(build.output(), &jam)?;
-    }
-    Ok(jam)
-}
-
-fn time_workload(row: &Row, engine: &str, runs: u32) -> io::Result<Usage> {
-    let mut command = corpus::fletch();
-    command.arg("run").arg(built(row)?).args(["--engine", engine, "--arg", &row["argument"]]);
-    best_of(runs, || {
-        let (usage, product) = measure(&mut command)?;
-        assert_eq!(product.trim_end(), row["product"], "{} on {engine}", row["name"]);
-        Ok(usage)
-    })
-}
-
-/// The least time and the most memory of several runs.
-fn best_of(runs: u32, mut run: impl FnMut() -> io::Result<Usage>) -> io::Result<Usage> {
-    (1..runs).try_fold(run()?, |best, _| {
-        let Usage { seconds, mebibytes } = run()?;
-        Ok(Usage { seconds: best.seconds.min(seconds), mebibytes: best.mebibytes.max(mebibytes) })
-    })
-}
-
 fn time_build(row: &Row, mut build: Build, runs: u32) -> io::Result<Usage> {
     best_of(runs, || {
         let (usage, _) = measure(&mut build.command)?;
@@ -138,6 +81,28 @@ fn time_roswell(job: &Row, engine: &str, runs: u32) -> io::Result<Usage> {
     command.args(["--engine", engine]);
     let check = |status, log: &str| drop(corpus::check_roswell(job, status, log));
     best_of(runs, || Ok(measure_checking(&mut command, check)?.0))
+}
+
+/// Times the programs that have no peer, each at two sizes.
+fn report_unseen(runs: u32) -> io::Result<()> {
+    println!("| program | argument | bytecode s | jit s | MiB | larger argument | jit s | MiB |");
+    println!("|---{}|", "|--:".repeat(7));
+    for row in corpus::unseen() {
+        let gate = Gate::built("unseen", &row["name"])?;
+        let time = |engine, argument: &str, product: &str| {
+            best_of(runs, || gate.time(engine, &row[argument], &row[product]))
+        };
+        let bytecode = time("bytecode", "argument", "product")?.seconds;
+        let [small, large] =
+            [["argument", "product"], ["larger", "larger_product"]].map(|[argument, product]| {
+                let Usage { seconds, mebibytes } = time("jit", argument, product)?;
+                io::Result::Ok(format!("{seconds:.3} | {mebibytes:.0}"))
+            });
+        let [name, argument, larger] = ["name", "argument", "larger"].map(|column| &row[column]);
+        println!("| {name} | {argument} | {bytecode:.3} | {} | {larger} | {} |", small?, large?);
+    }
+    println!();
+    Ok(())
 }
 
 /// Times the first and second verification of each recorded proof by a kernel that has booted.
@@ -256,8 +221,17 @@ fn main() -> io::Result<()> {
         &options.select(&workloads, "workloads", |_| true),
         &options.engines(&["reference", "bytecode", "jit"]),
         |row| (options.peer_seconds(row, &["nockvm_s", "vere_s", "vere_no_spots_s"]), Vec::new()),
-        |row, engine| time_workload(row, engine, options.runs),
+        |row, engine| {
+            let gate = Gate::built("workloads", &row["name"])?;
+            best_of(options.runs, || gate.time(engine, &row["argument"], &row["product"]))
+        },
     )?;
+    if options.wants_group("loops") {
+        loops::report(options.runs)?;
+    }
+    if options.wants_group("unseen") {
+        report_unseen(options.runs)?;
+    }
     let heading = ["build", "hoonc s", "MiB"];
     let hoonc =
         |row: &Row| (options.peer_seconds(row, &["hoonc_s"]), vec![row["hoonc_mib"].clone()]);
