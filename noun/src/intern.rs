@@ -22,6 +22,7 @@ pub const WEAK_HASH_MASK: u32 = 0x8888_8888;
 /// The note of every interned atom, which tells it from a cell when only its place is known.
 pub(crate) const ATOM_NOTE: u32 = u32::MAX;
 
+#[derive(Clone)]
 pub(crate) struct Interner {
     /// An open-addressed set, keyed by a hash that is never 0.
     slots: Vec<Slot>,
@@ -332,6 +333,23 @@ impl Heap {
         let len = std::mem::replace(&mut interner.end, CODE_START) - CODE_START;
         let noun = made?;
         Ok(interner.adopt(self, len)?.then_some(noun))
+    }
+
+    /// Makes the code space a copy of that of `other`, notes and all. What that has interned so far
+    /// is then the same word in both.
+    ///
+    /// # Panics
+    /// If anything has been interned.
+    pub fn copy_code_space(&self, other: &Heap) -> Result<(), OutOfMemory> {
+        assert_eq!(self.interned_bytes(), 0);
+        let (source, len) = (other.state.interner.borrow(), other.interned_bytes());
+        self.state.code.grant(self.mapping(), self.budget(), len)?;
+        self.budget().charge((size_of::<Slot>() * (source.slots.len() - FIRST_CAPACITY)) as u64)?;
+        // SAFETY: these bytes are in use there, and were just granted here. An interned noun refers
+        // only to others, by their offsets.
+        unsafe { self.word(CODE_START).copy_from(other.word(CODE_START), len as usize / 8) };
+        *self.state.interner.borrow_mut() = source.clone();
+        Ok(())
     }
 
     /// Makes the interner's hashes collide often, to test that none is trusted.

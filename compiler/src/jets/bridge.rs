@@ -1,9 +1,9 @@
 //! Copying nouns between a running VM and the store of the compiler that is its guest.
 //!
 //! What the host has interned never moves, so it is copied once and known in both directions from
-//! then on. Anything else is known only until the call ends.
+//! then on. A small code space is copied whole, and its nouns need no translation. Anything else is known only until the call ends.
 
-use fletch_noun::layout::CELL_BYTES;
+use fletch_noun::layout::{CELL_BYTES, CODE_START};
 use fletch_noun::{Heap, Noun, OutOfMemory};
 use fletch_vm::{Fault, Handler, Tone, Vm};
 use rustc_hash::FxHashMap;
@@ -29,7 +29,9 @@ pub const TOO_DEAR: Problem = Problem::Crash("too-dear");
 pub struct Bridge {
     /// What imports may still cost. One that would cost more fails, though not without progress.
     pub credit: u64,
-    /// The host's interned nouns, each with its copy. They are numbered from 1.
+    /// How much of the start of the code space is the same in both.
+    common_bytes: u64,
+    /// The host's other interned nouns, each with its copy. They are numbered from 1.
     lasting: Vec<(Noun, Noun)>,
     /// Those numbers, by a noun's place in the host. A copy has its number as its note.
     numbers: Vec<u32>,
@@ -85,8 +87,18 @@ fn copy_atom(from: &Heap, to: &Heap, atom: Noun) -> Result<Noun, OutOfMemory> {
 }
 
 impl Bridge {
-    pub fn with_credit(credit: u64) -> Bridge {
-        Bridge { credit, ..Bridge::default() }
+    /// A bridge to the new heap `guest`. If `credit` covers all that `host` has interned, that is
+    /// copied now, which is several times faster than picking out the standard library's type.
+    pub fn new(host: &Heap, guest: &Heap, credit: u64) -> Result<Bridge, OutOfMemory> {
+        if host.interned_bytes() <= credit * CELL_BYTES {
+            guest.copy_code_space(host)?;
+        }
+        Ok(Bridge { credit, common_bytes: guest.interned_bytes(), ..Bridge::default() })
+    }
+
+    #[inline(always)]
+    fn is_common(&self, noun: Noun) -> bool {
+        noun.is_direct() || noun.bits() < CODE_START + self.common_bytes
     }
 
     /// The store's copy of the host's `noun`.
@@ -96,7 +108,7 @@ impl Bridge {
         // Each copy comes with how many cells had to be made for it that will be again next time.
         let known = |bridge: &Bridge, noun: Noun| {
             let copy = match noun {
-                _ if noun.is_direct() => Some(noun),
+                _ if bridge.is_common(noun) => Some(noun),
                 _ if noun.is_interned() => {
                     bridge.numbered(bridge.numbers[place(noun)]).map(|it| it.1)
                 }
@@ -158,7 +170,7 @@ impl Bridge {
         store.check()?;
         let host = vm.heap();
         let known = |bridge: &Bridge, noun: Noun| match store.note(noun) {
-            _ if noun.is_direct() => Some(noun),
+            _ if bridge.is_common(noun) => Some(noun),
             0 => bridge.exported.get(&noun).copied(),
             number => bridge.numbered(number).map(|it| it.0),
         };
@@ -210,6 +222,6 @@ impl Bridge {
 
     /// About how much of the store is copies of interned nouns.
     pub fn lasting_bytes(&self) -> u64 {
-        self.lasting.len() as u64 * 2 * CELL_BYTES
+        2 * (self.common_bytes + self.lasting.len() as u64 * CELL_BYTES)
     }
 }

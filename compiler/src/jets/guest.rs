@@ -53,6 +53,20 @@ pub struct Host<'a> {
 }
 
 impl Guest {
+    fn new(host: &Heap) -> Option<Guest> {
+        let heap = Heap::new(host.budget().limit()).ok()?;
+        heap.budget().set_limit(host.budget().remaining() / 2);
+        let bridge = Bridge::new(host, &heap, FIRST_CREDIT).ok()?;
+        Some(Guest {
+            heap,
+            bridge,
+            molds: Molds::default(),
+            memory: None,
+            charged: 0,
+            is_broke: false,
+        })
+    }
+
     /// Declines at once, if the guest of `vm` has run out of credit and has yet to earn more.
     pub fn require_credit(vm: &mut Vm) -> Result<(), Refusal> {
         let earned = vm.declined_work() / DECLINED_BYTES_PER_CELL;
@@ -66,14 +80,7 @@ impl Guest {
     pub fn visit(vm: &mut Vm, work: impl FnOnce(Host) -> Result) -> JetResult {
         let mut guest = match vm.jet_data::<Option<Box<Guest>>>().1.take() {
             Some(guest) => guest,
-            None => Box::new(Guest {
-                heap: Heap::new(vm.heap().budget().limit()).map_err(|_| Refusal::Decline)?,
-                bridge: Bridge::with_credit(FIRST_CREDIT),
-                molds: Molds::default(),
-                memory: None,
-                charged: 0,
-                is_broke: false,
-            }),
+            None => Box::new(Guest::new(vm.heap()).ok_or(Refusal::Decline)?),
         };
         guest.bridge.credit += vm.take_declined_work() / DECLINED_BYTES_PER_CELL;
         guest.heap.budget().set_limit(guest.charged + vm.heap().budget().remaining() / 2);
