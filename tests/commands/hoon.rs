@@ -52,6 +52,14 @@ fn a_piped_repl_keeps_names_and_goes_on_after_an_error() {
 }
 
 #[test]
+fn a_long_entry_ends_at_the_line_that_finishes_it() {
+    let arms = String::from_iter((0..5000).map(|at| format!("++  arm-{at}  0i{at}\n\n")));
+    let script =
+        format!("=core |%\n{arms}--\narm-7:core\n%+  add\n1  2\n=<  arm-9\n|%\n{arms}--\n4\n");
+    Scratch::new().feed(&["repl"], &script).prints(0, "0i7\n3\n0i9\n4\n");
+}
+
+#[test]
 fn the_repl_tells_an_unknown_command_from_hoon() {
     let ran = Scratch::new().feed(&["repl"], ":foo\n:(add 1 2 3)\n:-  1  2\n");
     ran.prints(1, "6\n[1 2]\n");

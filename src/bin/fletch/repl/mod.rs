@@ -3,7 +3,7 @@
 mod scope;
 mod terminal;
 
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal};
 
 use fletch::{Error, log};
 use fletch_kernel::harmless;
@@ -22,6 +22,10 @@ EXPR           print its value; a tall form may take several lines
 /=  a  /b/c    import a file, as any of /- /+ /= /* /# does in a header
 :help, :quit   show this; leave, as Ctrl-D does
 Tab completes a name, and Ctrl-C cancels a line.";
+
+/// Past this many bytes, an entry is parsed once for many lines.
+const LONG_ENTRY: usize = 4096;
+const MARKDOWN: &str = ";>";
 
 /// What comes from the user.
 enum Input {
@@ -49,7 +53,9 @@ pub fn repl(session: &Session, args: &args::Repl) -> Result<u8, Stop> {
         let mut repl =
             Repl { scope: Scope::new(hoon, tree)?, entry: String::new(), has_failed: false };
         if !io::stdin().is_terminal() {
-            return repl.run(&mut io::stdin().lock()).map(|()| repl.has_failed.into());
+            return repl
+                .run(&mut BufReader::with_capacity(1 << 16, io::stdin()))
+                .map(|()| repl.has_failed.into());
         }
         log("Type :help for help.");
         watchdog::cancel_only();
@@ -77,15 +83,36 @@ impl Repl {
                 Input::End => return self.finish_entry(source),
             };
             let work = watchdog::Work::start();
-            for line in lines.split('\n').take_while(|_| !work.is_cancelled()) {
+            let lines = Vec::from_iter(lines.split('\n').map(|line| line.trim_end_matches('\r')));
+            let mut rest = &lines[..];
+            while !rest.is_empty() && !work.is_cancelled() {
+                let next;
+                (next, rest) = rest.split_at(self.lines_to_take(rest));
                 self.entry.extend((!self.entry.is_empty()).then_some('\n'));
-                self.entry.push_str(line.trim_end_matches('\r'));
+                self.entry.push_str(&next.join("\n"));
                 match Request::read(&self.entry) {
                     Request::Quit => return Ok(()),
                     request if self.scope.needs_more(&request) => {}
                     _ => self.finish_entry(source)?,
                 }
             }
+        }
+    }
+
+    /// How many of `lines` go into the entry before it is worth parsing again. A long one would take
+    /// quadratic time if that were always one.
+    fn lines_to_take(&self, lines: &[&str]) -> usize {
+        // Only Markdown can be whole, and then unfinished again a few lines on.
+        if self.entry.len() < LONG_ENTRY || self.entry.contains(MARKDOWN) {
+            return 1;
+        }
+        let is_unfinished = |&count: &usize| {
+            let entry = format!("{}\n{}", self.entry, lines[..count].join("\n"));
+            !entry.contains(MARKDOWN) && self.scope.needs_more(&Request::read(&entry))
+        };
+        match is_unfinished(&lines.len()) {
+            true => lines.len(),
+            false => 1 + Vec::from_iter(1..lines.len()).partition_point(is_unfinished),
         }
     }
 
@@ -121,10 +148,15 @@ impl Repl {
     }
 }
 
-impl Source for io::StdinLock<'_> {
-    fn read(&mut self, _: &Scope, _: bool) -> Result<Input, Stop> {
-        let line = eval::read_input(self, |input, line| input.read_line(line))?;
-        let lines = || Input::Lines(line.trim_end_matches('\n').into());
-        Ok(if line.is_empty() { Input::End } else { lines() })
+impl Source for BufReader<io::Stdin> {
+    fn read(&mut self, _: &Scope, is_continued: bool) -> Result<Input, Stop> {
+        let mut text = eval::read_input(&mut *self, |input, line| input.read_line(line))?;
+        if is_continued && let Some(waiting) = self.buffer().utf8_chunks().next() {
+            let whole = waiting.valid().rfind('\n').map_or(0, |last| last + 1);
+            text.push_str(&waiting.valid()[..whole]);
+            self.consume(whole);
+        }
+        let lines = || Input::Lines(text.strip_suffix('\n').unwrap_or(&text).into());
+        Ok(if text.is_empty() { Input::End } else { lines() })
     }
 }
