@@ -85,11 +85,14 @@
     ?~  a  b
     =/  side  (locate (key n.b) n.a)
     ?:  ?=(%here side)  [n.b $(a l.a, b l.b) $(a r.a, b r.b)]
-    ?-  [(outranks n.a n.b) side]
-      [%& %left]   $(a [n.a $(a l.a, b [n.b l.b ~]) r.a], b r.b)
-      [%& %right]  $(a [n.a l.a $(a r.a, b [n.b ~ r.b])], b l.b)
-      [%| %left]   $(a l.a, b [n.b l.b $(a [n.a ~ r.a], b r.b)])
-      [%| %right]  $(a r.a, b [n.b $(a [n.a l.a ~], b l.b) r.b])
+    ?:  (outranks n.a n.b)
+      ?-  side
+        %left   $(a [n.a $(a l.a, b [n.b l.b ~]) r.a], b r.b)
+        %right  $(a [n.a l.a $(a r.a, b [n.b ~ r.b])], b l.b)
+      ==
+    ?-  side
+      %left   $(a l.a, b [n.b l.b $(a [n.a ~ r.a], b r.b)])
+      %right  $(a r.a, b [n.b $(a [n.a l.a ~], b l.b) r.b])
     ==
   ::
   ++  intersection
@@ -101,11 +104,14 @@
     =/  side  (locate (key n.b) n.a)
     ?:  ?=(%here side)  [n.b $(a l.a, b l.b) $(a r.a, b r.b)]
     =/  parts
-      ?-  [(outranks n.a n.b) side]
-        [%& %left]   [$(a l.a, b [n.b l.b ~]) $(b r.b)]
-        [%& %right]  [$(a r.a, b [n.b ~ r.b]) $(b l.b)]
-        [%| %left]   [$(a [n.a ~ r.a], b r.b) $(a l.a)]
-        [%| %right]  [$(a [n.a l.a ~], b l.b) $(a r.a)]
+      ?:  (outranks n.a n.b)
+        ?-  side
+          %left   [$(a l.a, b [n.b l.b ~]) $(b r.b)]
+          %right  [$(a r.a, b [n.b ~ r.b]) $(b l.b)]
+        ==
+      ?-  side
+        %left   [$(a [n.a ~ r.a], b r.b) $(a l.a)]
+        %right  [$(a [n.a l.a ~], b l.b) $(a r.a)]
       ==
     ?:(&(!keyed =(-.parts +.parts)) -.parts (union -.parts +.parts))
   ::

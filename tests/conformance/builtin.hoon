@@ -57,6 +57,19 @@
     [%sort-loosely |.((sort (pairs 8) |=([a=[@ @] b=[@ @]] (gte -.a -.b))))]
     [%literals |.([(sy ~[%a m n]) (my ~[[%a m] [%b n]]) (ly ~[%a m]) (molt (pairs 8))])]
     [%maps |.([bag table (~(gut by table) m 9) (~(mar by table) m one) ~(val by table)])]
+    [%set-items |.([(~(has in bag) m) (~(put in bag) m) (~(del in bag) m) (~(bif in bag) m)])]
+    [%set-pairs |.(=/(b (silt ys) [(~(uni in bag) b) (~(int in bag) b) (~(dif in bag) b)]))]
+    [%set-walks |.([(~(all in bag) even) (~(any in bag) even) (~(rep in bag) digest) (~(run in bag) even)])]
+    [%set-lists |.([(~(gas in bag) ys) ~(wyt in bag) ~(apt in bag)])]
+    [%map-items |.([(~(get by table) m) (~(has by table) m) (~(put by table) m n) (~(del by table) m)])]
+    :-  %map-pairs
+    |.  =/  other  (malt (pairs 21))
+        [(~(uni by table) other) (~(int by table) other) (~(dif by table) other)]
+  ::
+    [%map-walks |.([(~(all by table) even) (~(any by table) even) (~(urn by table) digest)])]
+    [%map-lists |.([(~(gas by table) (pairs 21)) ~(key by table) ~(tap by table) ~(wyt by table)])]
+    [%splices |.([(into xs m n) (snap xs m n) (slag m xs) (weld xs ys) (zing (reap m xs)) (flop xs)])]
+    [%searches |.([(find ~[m] xs) (fand ~[m] xs) (levy xs even) (lien xs even) (lent (homo xs))])]
     [%got |.((~(got by table) m))]
     [%jab |.((~(jab by table) m succ))]
     [%jars |.([(~(get ja stacks) m) (~(add ja stacks) m n)])]
