@@ -208,13 +208,15 @@ impl Numerals {
 
     fn parse(self, vm: &Vm, text: &[u8]) -> JetResult {
         let heap = vm.heap();
-        let text = text.strip_prefix(self.prefix).ok_or(Decline)?;
+        // Not `strip_prefix`: a vectorised `memcmp` of an empty, dangling slice is very slow.
+        let (prefix, text) = text.split_at_checked(self.prefix.len()).ok_or(Decline)?;
         let value = |byte: u8| DIGIT_VALUES[usize::from(byte)];
         let is_digits = |bytes: &[u8]| bytes.iter().all(|&byte| value(byte) < self.radix);
         // Each group but the first has a dot before it.
         let mut groups = text.rchunks_exact(self.group + 1);
         let first = groups.remainder();
-        if first.is_empty()
+        if !prefix.iter().zip(self.prefix).all(|(found, wanted)| found == wanted)
+            || first.is_empty()
             || matches!(text, [b'0', _, ..])
             || !is_digits(first)
             || !groups.all(|group| group[0] == b'.' && is_digits(&group[1..]))
