@@ -80,8 +80,13 @@ fn multiply(out: &mut [u64], a: &[u64], b: &[u64], skipped: usize) {
     let short = &short[1..short.len() - 1];
 
     let (from, to) = (8 * skipped, 8 * (skipped + out.len()));
-    let mut carries = Carries::new();
-    for at in from.saturating_sub(GUARD_BYTES) / VECTOR_BYTES..to.div_ceil(VECTOR_BYTES) {
+    let (first, last) =
+        (from.saturating_sub(GUARD_BYTES) / VECTOR_BYTES, to.div_ceil(VECTOR_BYTES));
+    let (mut carries, mut waiting) = (Carries::new(), None);
+    let mut finish = |(at, sums): (usize, [__m512i; 2])| {
+        store(out, carries.settle(sums), (at * VECTOR_BYTES) as isize - from as isize);
+    };
+    for at in first..last {
         let mut columns = Columns::new();
         // A square takes only the products of a digit with a higher one, and doubles them.
         let end = if is_square { at / 2 } else { at + 1 }.min(short.len());
@@ -96,7 +101,13 @@ fn multiply(out: &mut [u64], a: &[u64], b: &[u64], skipped: usize) {
             }
             _ => columns.sums(),
         };
-        store(out, carries.settle(sums), (at * VECTOR_BYTES) as isize - from as isize);
+        // Carrying is one long chain. A turn late, it overlaps these products rather than waiting.
+        if let Some(earlier) = waiting.replace((at, sums)) {
+            finish(earlier);
+        }
+    }
+    if let Some(earlier) = waiting {
+        finish(earlier);
     }
 }
 

@@ -18,7 +18,7 @@ mod absent {
     pub enum Absent {}
 
     impl Absent {
-        pub const MOST_WORDS: usize = 0;
+        pub const MOST_WORDS: usize = 1;
 
         pub fn find() -> Option<Absent> {
             None
