@@ -50,6 +50,7 @@ pub struct Checked {
 /// A compiled file.
 struct Unit {
     report: Arc<Report>,
+    imports: Vec<Key>,
     /// The Hoon that it imports at any depth, each after its own imports.
     closure: Vec<Key>,
     /// Whether it has a type, so that what imports it can be compiled.
@@ -206,13 +207,10 @@ impl<'a> Checker<'a> {
 
     fn drop_unused(&mut self, plan: &Plan) {
         let mut used: HashSet<Key> = plan.files.iter().map(|file| file.key).collect();
-        let mut entries =
-            Vec::from_iter(self.latest.values().filter_map(|key| self.units.get_key_value(key)));
-        // An entry that a larger one imports adds nothing.
-        entries.sort_by_key(|(_, unit)| std::cmp::Reverse(unit.closure.len()));
-        for (&key, unit) in entries {
-            if used.insert(key) {
-                used.extend(&unit.closure);
+        let mut pending = Vec::from_iter(self.latest.values());
+        while let Some(key) = pending.pop() {
+            if let Some(unit) = self.units.get(key).filter(|_| used.insert(*key)) {
+                pending.extend(&unit.imports);
             }
         }
         self.units.retain(|key, _| used.contains(key));
@@ -281,8 +279,15 @@ impl<'a> Checker<'a> {
             };
             report.errors.retain(|error| !is_foreign(error));
         }
-        let unit =
-            Unit { report: report.into(), closure, has_type, is_imported: false, parcel: None };
+        let imports = file.imports.iter().map(|&(_, id)| plan.files[id].key).collect();
+        let unit = Unit {
+            report: report.into(),
+            imports,
+            closure,
+            has_type,
+            is_imported: false,
+            parcel: None,
+        };
         self.units.entry(file.key).or_insert(unit);
         Ok(())
     }
