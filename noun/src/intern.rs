@@ -12,9 +12,13 @@ use smallvec::SmallVec;
 use crate::atom::ATOM_HEADER_BYTES;
 use crate::heap::State;
 use crate::layout::{CELL_BYTES, CELL_TAG, CODE_START, INDIRECT_TAG};
+use crate::memory::prefetch;
 use crate::{Heap, Noun, OutOfMemory};
 
 const FIRST_CAPACITY: usize = 1 << 10;
+
+/// How many nouns are indexed at a time, so that their cache misses overlap.
+const PREFETCHED: usize = 64;
 
 /// The few bits, spread over the word, that are left of a hash that is weakened for a test.
 pub const WEAK_HASH_MASK: u32 = 0x8888_8888;
@@ -116,21 +120,35 @@ impl Interner {
             count += usize::from(after_halves(head, tail) != noun.offset());
         }
         self.resize(heap, (count * 2).next_power_of_two().max(self.slots.len()))?;
-        for noun in apart[..count].iter().map(|&word| Noun(word.into())) {
-            let halves = heap.cell(noun);
-            let key = self.key(halves.map_or_else(|| heap.mug(noun), hash_of_cell));
-            let index = self.probe(key, |other| match halves {
-                Some(_) => heap.cell(other) == halves,
-                None => is_same_atom(heap, other, noun),
-            });
-            if self.slots[index].key != 0 || halves.and_then(|it| neighbour(heap, it)).is_some() {
+        for batch in apart[..count].chunks(PREFETCHED) {
+            let mut slots = [Slot::default(); PREFETCHED];
+            for (slot, &word) in slots.iter_mut().zip(batch) {
+                let (noun, halves) = (Noun(word.into()), heap.cell(Noun(word.into())));
+                let key = self.key(halves.map_or_else(|| heap.mug(noun), hash_of_cell));
+                *slot = Slot { key, word };
+                prefetch(&self.slots[key as usize & (self.slots.len() - 1)]);
+                prefetch(heap.word(halves.map_or(0, |(head, tail)| after_halves(head, tail))));
+            }
+            if !slots[..batch.len()].iter().all(|&slot| self.insert_if_new(heap, slot)) {
                 self.slots.fill(Slot::default());
                 return Ok(false);
             }
-            self.slots[index] = Slot { key, word: noun.0 as u32 };
         }
         (self.len, self.end) = (count, CODE_START + len);
         Ok(true)
+    }
+
+    /// Puts `slot` in the table, and says whether its noun was found to have no twin.
+    #[inline(always)]
+    fn insert_if_new(&mut self, heap: &Heap, slot: Slot) -> bool {
+        let noun = Noun(slot.word.into());
+        let halves = heap.cell(noun);
+        let index = self.probe(slot.key, |other| match halves {
+            Some(_) => heap.cell(other) == halves,
+            None => is_same_atom(heap, other, noun),
+        });
+        let was_vacant = std::mem::replace(&mut self.slots[index], slot).key == 0;
+        was_vacant && halves.and_then(|halves| neighbour(heap, halves)).is_none()
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@
 use std::hint::select_unpredictable;
 
 use crate::layout::CELL_BYTES;
+use crate::memory::prefetch;
 use crate::{Heap, Noun, OutOfMemory};
 
 /// Outside the code space, the top half of a meta word is a key's mug if it is at least this. Notes
@@ -59,13 +60,7 @@ impl Heap {
     /// Starts loading `node`, which may be any noun, and its children's cell if that follows it.
     #[inline(always)]
     pub fn prefetch_node(&self, node: Noun) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every such processor has the instruction, and it faults at no address.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(self.word(node.0).cast());
-            _mm_prefetch::<_MM_HINT_T0>(self.word(node.0).wrapping_add(5).cast());
-        }
-        let _ = node;
+        prefetch(self.word(node.0));
+        prefetch(self.word(node.0).wrapping_add(5));
     }
 }
