@@ -33,11 +33,21 @@ impl WidePrims {
     }
 }
 
+/// What is expected of a value. Where paths join, the later kind prevails.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Width {
+    #[default]
+    Unknown,
+    /// It comes from arithmetic that has only ever given direct atoms.
+    Small,
+    Wide,
+}
+
 /// The wide values of a function. By default it has none.
 #[derive(Clone, Debug, Default)]
 pub struct Widths {
     prims: WidePrims,
-    values: Vec<bool>,
+    values: Vec<Width>,
     /// The values of its constants of 2^63 or more, which the compiler's thread cannot read.
     constants: FxHashMap<Noun, u128>,
 }
@@ -59,8 +69,9 @@ impl Widths {
             .filter(|&noun| !noun.is_direct() && noun != Noun::NONE)
             .filter_map(|noun| Some((noun, heap.as_u128(noun)?)))
             .collect();
-        let mut widths = Widths { prims, values: vec![false; function.value_count], constants };
-        while widths.spread(function) {}
+        let mut widths =
+            Widths { prims, values: vec![Width::Unknown; function.value_count], constants };
+        while widths.spread(function) || widths.widen_invariants(function) {}
         widths
     }
 
@@ -71,7 +82,12 @@ impl Widths {
 
     /// Whether `value` is wide.
     pub fn is_wide(&self, value: Value) -> bool {
-        self.values.get(value.index()) == Some(&true)
+        self.width(Operand::Value(value)) == Width::Wide
+    }
+
+    /// Whether `operand` is a value that is nearly sure to be a direct atom.
+    pub fn is_small(&self, operand: Operand) -> bool {
+        self.width(operand) == Width::Small
     }
 
     /// Whether any of `operands` is a wide value.
@@ -91,16 +107,24 @@ impl Widths {
         noun.as_direct().map(u128::from).or_else(|| self.constants.get(&noun).copied())
     }
 
-    /// Makes one pass, and says whether it widened a parameter of the function.
+    fn width(&self, operand: Operand) -> Width {
+        operand
+            .value()
+            .and_then(|value| self.values.get(value.index()).copied())
+            .unwrap_or_default()
+    }
+
+    /// Makes one pass, and says whether it changed a parameter of the function.
     fn spread(&mut self, function: &Function) -> bool {
         let mut again = false;
         for block in &function.blocks {
             for inst in &block.insts {
                 self.values[inst.result.index()] = match inst.operation {
                     Operation::Prim(prim, _) | Operation::Try(prim) => {
-                        self.widens(prim, &inst.args)
+                        if self.widens(prim, &inst.args) { Width::Wide } else { Width::Small }
                     }
-                    operation => matches!(operation, Operation::Float(_)),
+                    Operation::Float(_) => Width::Wide,
+                    _ => Width::Unknown,
                 };
             }
             let params = match block.exit {
@@ -108,13 +132,28 @@ impl Widths {
                 Exit::Repeat => function.params(),
                 _ => continue,
             };
-            for (&param, &arg) in params.iter().zip(&block.args) {
-                if self.any_of(&[arg]) && !self.is_wide(param) {
-                    self.values[param.index()] = true;
+            for (param, &arg) in params.iter().zip(&block.args) {
+                if self.width(arg) > self.values[param.index()] {
+                    self.values[param.index()] = self.width(arg);
                     again |= block.exit == Exit::Repeat;
                 }
             }
         }
         again
+    }
+
+    /// Widens, once before a loop, the parameters that its wide arithmetic would at every turn.
+    /// Says whether there were any.
+    fn widen_invariants(&mut self, function: &Function) -> bool {
+        let loops = function.blocks.iter().any(|block| block.exit == Exit::Repeat);
+        let insts = function.blocks.iter().flat_map(|block| &block.insts);
+        let params: Vec<Value> = insts
+            .filter(|inst| loops && self.is_wide(inst.result))
+            .flat_map(|inst| inst.args.iter().filter_map(|operand| operand.value()))
+            .filter(|value| self.values[value.index()] == Width::Unknown)
+            .filter(|value| function.params().contains(value))
+            .collect();
+        params.iter().for_each(|param| self.values[param.index()] = Width::Wide);
+        !params.is_empty()
     }
 }

@@ -16,7 +16,7 @@ use crate::lower::Lowering;
 impl Lowering<'_, '_> {
     /// The wide result of an arithmetic instruction, or a jump to `slow`.
     pub fn wide_result(&mut self, inst: &Inst, slow: Block) -> Value {
-        let numbers = self.wide_operands(&inst.args);
+        let numbers = self.wide_operands(&inst.args, Some(slow));
         match inst.operation {
             Operation::Prim(prim, _) | Operation::Try(prim) => {
                 self.code.wide_arithmetic(prim, &numbers, slow)
@@ -38,9 +38,9 @@ impl Lowering<'_, '_> {
         if !is_wide {
             return true;
         }
-        let numbers = self.wide_operands(operands);
-        let (a, b) = (numbers[0].value, numbers[1].value);
         let slow = (test != Test::Same).then(|| self.code.cold_block());
+        let numbers = self.wide_operands(operands, slow);
+        let (a, b) = (numbers[0].value, numbers[1].value);
         slow.inspect(|&slow| self.code.require_numbers(&numbers, slow));
         let holds = match test {
             Test::Compare(prim, _) => self.code.comparison(prim, a, b),
@@ -62,10 +62,18 @@ impl Lowering<'_, '_> {
                 self.code.widen(noun)
             }
         };
-        Wide { value, constant }
+        Wide { value, constant, is_number: constant.is_some() }
     }
 
-    fn wide_operands(&mut self, operands: &[Operand]) -> SmallVec<[Wide; 3]> {
-        operands.iter().map(|&operand| self.wide_operand(operand)).collect()
+    /// If there is a `slow` block, an operand that should be a direct atom and is not goes there.
+    fn wide_operands(&mut self, operands: &[Operand], slow: Option<Block>) -> SmallVec<[Wide; 3]> {
+        let widen = |&operand| match slow.filter(|_| self.function.widths.is_small(operand)) {
+            Some(slow) => {
+                let noun = self.operand(operand);
+                self.code.widen_direct(noun, slow)
+            }
+            None => self.wide_operand(operand),
+        };
+        operands.iter().map(widen).collect()
     }
 }

@@ -11,6 +11,7 @@ use fletch_noun::layout::{INDIRECT_TAG, LENGTH_OFFSET, TAG_MASK, WORDS_OFFSET};
 use fletch_ska::Prim;
 
 use crate::abi::{Emitter, TOP};
+use crate::arithmetic::Number;
 
 const BOXED: u64 = u64::MAX;
 
@@ -19,6 +20,8 @@ const BOXED: u64 = u64::MAX;
 pub struct Wide {
     pub value: Value,
     pub constant: Option<u128>,
+    /// Whether it is known not to stand for a noun.
+    pub is_number: bool,
 }
 
 /// Whether a wide value can hold `number`.
@@ -68,6 +71,13 @@ impl Emitter<'_> {
         self.builder.ins().iconcat(low, high)
     }
 
+    /// The same, going to `slow` unless `noun` is a direct atom.
+    pub fn widen_direct(&mut self, noun: Value, slow: Block) -> Wide {
+        self.require_direct(&[Number { word: noun, constant: None }], slow);
+        let value = self.builder.ins().ushr_imm_u(noun, 1);
+        Wide { value: self.builder.ins().uextend(I128, value), constant: None, is_number: true }
+    }
+
     /// The noun for a wide value, which may take four words of the stack.
     pub fn narrow(&mut self, wide: Value) -> Value {
         let ((low, high), top) = (self.builder.ins().isplit(wide), self.get(TOP));
@@ -93,7 +103,7 @@ impl Emitter<'_> {
 
     /// Goes to `slow` unless all of `operands` are numbers.
     pub fn require_numbers(&mut self, operands: &[Wide], slow: Block) {
-        for operand in operands.iter().filter(|operand| operand.constant.is_none()) {
+        for operand in operands.iter().filter(|operand| !operand.is_number) {
             self.require_number(operand.value, slow);
         }
     }
@@ -101,7 +111,7 @@ impl Emitter<'_> {
     /// A primitive that is no comparison, going to `slow` unless it takes and gives numbers.
     pub fn wide_arithmetic(&mut self, prim: Prim, operands: &[Wide], slow: Block) -> Value {
         self.require_numbers(operands, slow);
-        let one = || Wide { value: self.wide_number(1), constant: Some(1) };
+        let one = || Wide { value: self.wide_number(1), constant: Some(1), is_number: true };
         let (a, b) = (operands[0], operands.get(1).copied().unwrap_or_else(one));
         let power = b.constant.filter(|divisor| divisor.is_power_of_two()).map(u128::ilog2);
         let result = match (prim, power) {
