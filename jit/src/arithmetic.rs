@@ -1,8 +1,10 @@
 //! Primitives on direct atoms, which are their values doubled.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use fletch_noun::Noun;
+use fletch_noun::layout::{INDIRECT_TAG, LENGTH_OFFSET, TAG_MASK, WORDS_OFFSET};
 use fletch_ska::Prim;
 
 use crate::abi::Emitter;
@@ -116,6 +118,41 @@ impl Emitter<'_> {
         };
         self.leave_if(failed, slow);
         result
+    }
+
+    /// Some `bits` of `atom`, which may be of any size, from the direct atom `from` up.
+    pub fn cut(&mut self, atom: Value, from: Value, bits: u8, slow: Block) -> Value {
+        let (from, indirect, loaded) =
+            (self.builder.ins().ushr_imm_u(from, 1), self.block(0), self.block(2));
+        let (is_reference, value) =
+            (self.builder.ins().band_imm_u(atom, 1), self.builder.ins().ushr_imm_u(atom, 1));
+        self.leave_if(is_reference, indirect);
+        self.jump(loaded, &[value, from]);
+
+        self.enter(indirect);
+        let offset = self.builder.ins().bxor_imm_u(atom, INDIRECT_TAG as i64);
+        let is_cell = self.builder.ins().band_imm_u(offset, TAG_MASK as i64);
+        self.leave_if(is_cell, slow);
+        // The load starts at the wanted byte, or else at the last word.
+        let header = self.address(offset);
+        let length = self.load(header, LENGTH_OFFSET as i32);
+        let last = self.builder.ins().iadd_imm_s(length, -1);
+        let (last, wanted) =
+            (self.builder.ins().ishl_imm_u(last, 3), self.builder.ins().ushr_imm_u(from, 3));
+        let byte = self.builder.ins().umin(wanted, last);
+        let address = self.builder.ins().iadd(header, byte);
+        let unaligned = MemFlagsData::new().with_notrap();
+        let word = self.builder.ins().load(I64, unaligned, address, WORDS_OFFSET as i32);
+        let skipped = self.builder.ins().ishl_imm_u(byte, 3);
+        let rest = self.builder.ins().isub(from, skipped);
+        self.jump(loaded, &[word, rest]);
+
+        let [word, from] = self.enter(loaded)[..] else { unreachable!("it has two parameters") };
+        let (shifted, zero) = (self.builder.ins().ushr(word, from), self.word(0));
+        let is_within = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, from, 64);
+        let shifted = self.builder.ins().select(is_within, shifted, zero);
+        let field = self.builder.ins().band_imm_u(shifted, (1 << bits) - 1);
+        self.builder.ins().iadd(field, field)
     }
 
     /// How many bits of `word` lie below its `top` most significant ones.

@@ -187,7 +187,7 @@ impl Lowering<'_, '_> {
     /// Whether `inst` has a usual case, which is done inline, and others.
     fn is_arithmetic(&self, inst: &Inst) -> bool {
         match inst.operation {
-            Operation::Prim(..) | Operation::Try(_) => true,
+            Operation::Prim(..) | Operation::Try(_) | Operation::Cut(_) => true,
             Operation::Float(_) => self.function.widths.is_wide(inst.result),
             _ => false,
         }
@@ -202,6 +202,11 @@ impl Lowering<'_, '_> {
                 let numbers = numbers(&inst.args, &self.operands(&inst.args));
                 self.code.require_direct(&numbers, slow);
                 self.code.arithmetic(prim, &numbers, slow)
+            }
+            Operation::Cut(bits) => {
+                let numbers = numbers(&inst.args, &self.operands(&inst.args));
+                self.code.require_direct(&numbers[1..], slow);
+                self.code.cut(numbers[0].word, numbers[1].word, bits, slow)
             }
             _ => self.wide_result(inst, slow),
         }
@@ -249,7 +254,9 @@ impl Lowering<'_, '_> {
                 args[0]
             }
             Operation::Float(_) => self.code.word(Noun::NONE.bits()),
-            Operation::Prim(..) | Operation::Try(_) => unreachable!("it is arithmetic"),
+            Operation::Prim(..) | Operation::Try(_) | Operation::Cut(_) => {
+                unreachable!("it is arithmetic")
+            }
             Operation::Belt(BeltOp::Unbox) => {
                 match inst.args[0].constant().and_then(Noun::as_direct) {
                     Some(value) => self.code.word(value),

@@ -13,6 +13,9 @@ use crate::{BeltOp, Block, FloatArm, FuncId, JetId, Prim, RoutineId, Track, Valu
 /// is in registers is never built, yet has the same key as one that is.
 pub const MEMO_FIELDS: usize = 10;
 
+/// How many bits one load is sure to hold, from anywhere in its first byte.
+pub const LONGEST_CUT: u64 = 57;
+
 /// A function's body. The parameters of block 0 are the function's.
 #[derive(Clone, Debug)]
 pub struct Function {
@@ -76,6 +79,9 @@ pub enum Operation {
     Prim(Prim, RoutineId),
     /// Inline arithmetic that gives [`Noun::NONE`] in every other case, that of such an operand too.
     Try(Prim),
+    /// `atom from`: this many of its bits, at most [`LONGEST_CUT`], from that one up. It gives
+    /// [`Noun::NONE`] unless `atom` is an atom, of any size, and `from` a direct one.
+    Cut(u8),
     /// `a b mode`: arithmetic on singles or doubles. It may give [`Noun::NONE`] for any operands, and
     /// outside native code it always does.
     Float(FloatArm),
@@ -214,6 +220,7 @@ impl Operation {
                 | Operation::Tail
                 | Operation::Tag
                 | Operation::Try(_)
+                | Operation::Cut(_)
                 | Operation::Float(_)
                 | Operation::Belt(_)
         )

@@ -37,7 +37,7 @@ pub fn verify(program: &Program, function: &Function) -> Vec<String> {
                 Operation::Track(_) => 0,
                 Operation::Float(_) => 3,
                 Operation::Belt(BeltOp::Unbox | BeltOp::Box) => 1,
-                Operation::Cons | Operation::Belt(_) => 2,
+                Operation::Cons | Operation::Cut(_) | Operation::Belt(_) => 2,
                 Operation::Prim(prim, _) | Operation::Try(prim) => prim.arity(),
                 Operation::Recall | Operation::Runtime(_) => inst.args.len().min(MAX_ARGS),
                 Operation::Call(target) => arity(target),

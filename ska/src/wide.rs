@@ -123,6 +123,7 @@ impl Widths {
                     Operation::Prim(prim, _) | Operation::Try(prim) => {
                         if self.widens(prim, &inst.args) { Width::Wide } else { Width::Small }
                     }
+                    Operation::Cut(_) => Width::Small,
                     Operation::Float(_) => Width::Wide,
                     _ => Width::Unknown,
                 };

@@ -225,6 +225,9 @@ impl Generator {
         let sample = match name {
             "dec" | "cap" | "mas" => a,
             "bex" => count,
+            "cut" if self.rng.bool() => {
+                format!("[[1 0] [[11 %memo 1 {}] {count}] {a}]", self.rng.u8(..200))
+            }
             "cut" => format!("[{bloq} [{from} {count}] {a}]"),
             "end" | "lsh" | "rsh" if self.rng.bool() => format!("[[{bloq} {count}] {a}]"),
             "end" | "lsh" | "rsh" | "met" => format!("[{bloq} {a}]"),

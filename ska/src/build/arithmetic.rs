@@ -5,7 +5,7 @@ use fletch_noun::Noun;
 use super::{Builder, Product};
 use crate::ids::Sym;
 use crate::registry::View;
-use crate::ssa::Operation;
+use crate::ssa::{LONGEST_CUT, Operation};
 use crate::{BlockOp, Prim, RoutineId};
 
 /// Larger blocks do not fit even a wide value.
@@ -32,7 +32,7 @@ impl Builder<'_> {
         })
     }
 
-    /// The product of `op` for direct atoms, and [`Noun::NONE`] for any others. There is none if the
+    /// The product of `op` for small atoms, and else perhaps [`Noun::NONE`]. There is none if the
     /// block size is known to be too large.
     pub(super) fn try_blocks(&mut self, op: BlockOp, args: &[Sym]) -> Option<Sym> {
         let one = self.symbols.constant(Noun::direct(1));
@@ -43,6 +43,10 @@ impl Builder<'_> {
             (BlockOp::Rsh, &[bite, atom]) => (Prim::Shr, atom, self.bite_bits(bite, one)?),
             (BlockOp::Cut, &[bloq, from, count, atom]) => {
                 let (from, count) = (self.block_bits(bloq, from)?, self.block_bits(bloq, count)?);
+                let bits = self.symbols.quoted(count).and_then(Noun::as_direct);
+                if let Some(bits @ ..=LONGEST_CUT) = bits {
+                    return Some(self.emit(Operation::Cut(bits as u8), &[atom, from]));
+                }
                 (Prim::Low, self.attempt(Prim::Shr, &[atom, from]), count)
             }
             (BlockOp::Met, &[bloq, atom]) => {

@@ -106,6 +106,7 @@ impl Compiler<'_> {
                     Operation::Tag => Op::Tag { to, noun: a },
                     Operation::Prim(prim, slow) => Op::Arithmetic { prim, to, a, b, slow },
                     Operation::Try(prim) => Op::Try { prim, to, a, b },
+                    Operation::Cut(bits) => Op::Cut { bits, to, atom: a, from: b },
                     Operation::Belt(op) => Op::Belt { op, to, a, b },
                     _ => Op::CheckCell { noun: a },
                 }

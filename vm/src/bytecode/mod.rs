@@ -72,6 +72,12 @@ enum Op {
         b: Reg,
         slow: RoutineId,
     },
+    Cut {
+        bits: u8,
+        to: Reg,
+        atom: Reg,
+        from: Reg,
+    },
     Try {
         prim: Prim,
         to: Reg,

@@ -214,6 +214,10 @@ impl Vm {
                 Op::Try { prim, to, a, b } => {
                     frame.set(to, self.attempt_directly(frame, prim, [a, b]).unwrap_or(Noun::NONE))
                 }
+                Op::Cut { bits, to, atom, from } => frame.set(
+                    to,
+                    self.cut(frame.get(atom), frame.get(from), bits).unwrap_or(Noun::NONE),
+                ),
                 Op::Belt { op, to, a, b } => {
                     frame.set_word(to, self.belt_operation(op, frame.get(a), frame.get(b))?)
                 }
@@ -319,6 +323,14 @@ impl Vm {
             frame.code().wide_prims.update(|prims| prims.observing(&self.heap, prim, [a, b]));
             None
         })
+    }
+
+    #[inline(never)]
+    fn cut(&self, atom: Noun, from: Noun, bits: u8) -> Option<Noun> {
+        let (words, from) = (self.heap.words(atom)?, from.as_direct()?);
+        let word = |index: u64| u128::from(*words.get(index as usize).unwrap_or(&0));
+        let window = (word(from / 64 + 1) << 64 | word(from / 64)) >> (from % 64);
+        Some(Noun::direct(window as u64 & ((1 << bits) - 1)))
     }
 
     #[inline(never)]
