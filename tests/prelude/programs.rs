@@ -47,6 +47,22 @@ fn examples() {
     assert_is(vm.heap(), points, "453");
 }
 
+/// A wet arm's body is checked only where it is called, which a call by its jet's path never does.
+#[test]
+fn unions_and_intersections_pass_the_type_check() {
+    let source = "=/  [a=(set @) b=(set @)]  [(silt ~[1 2]) (silt ~[2 3])]
+=/  [c=(map @t ?) d=(map @t ?)]  [(malt ~[['a' &] ['b' &]]) (malt ~[['b' |] ['c' |]])]
+:^    (sort ~(tap in (~(uni in a) b)) lth)
+    ~(tap in (~(int in a) b))
+  ~(wyt by (~(uni by c) d))
+~(tap by (~(int by c) d))
+";
+    for disabled in [&[][..], &["sets", "maps"]] {
+        let (vm, product) = boot(source, disabled);
+        assert_is(vm.heap(), product, "[[1 2 3 0] [2 0] 3 ['b' 1] 0]");
+    }
+}
+
 #[test]
 fn a_crash_says_why() {
     let crashes = [
