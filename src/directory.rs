@@ -88,6 +88,13 @@ impl Directory {
         walk.filter_map(move |found| found.map(key).transpose())
     }
 
+    /// A link to a directory that cannot be read, which a walk reports without its path.
+    fn barred_link(&self) -> PathBuf {
+        let paths = WalkDir::new(&self.root).into_iter().flatten().map(DirEntry::into_path);
+        let mut links = paths.filter(|path| path.is_symlink() && path.is_dir());
+        links.find(|link| link.read_dir().is_err()).unwrap_or_else(|| self.root.clone())
+    }
+
     pub(crate) fn key(&self, path: &Path) -> io::Result<String> {
         let outside = || Ok(resolve_directory(path)?.display().to_string());
         self.key_inside(path)?.map_or_else(outside, Ok)
@@ -118,7 +125,7 @@ impl Tree for Directory {
 
     fn try_list(&self) -> io::Result<Vec<String>> {
         let describe = |error: walkdir::Error| {
-            let path = error.path().unwrap_or(&self.root).to_owned();
+            let path = error.path().map_or_else(|| self.barred_link(), Path::to_owned);
             let cause = error.into_io_error().expect("a loop hides nothing");
             io::Error::other(FileError::reading(&path, cause))
         };

@@ -181,6 +181,12 @@ fn what_cannot_be_read_is_named_and_never_left_out() {
         dir.set_mode(name, 0o700);
         ran.fails(&format!("cannot read {name}: Permission denied"));
     }
+    std::fs::create_dir(dir.path("outside")).unwrap();
+    symlink("../outside", dir.path("hoon/linked")).unwrap();
+    dir.set_mode("outside", 0);
+    let ran = dir.unprivileged(&build);
+    dir.set_mode("outside", 0o700);
+    ran.fails("cannot read hoon/linked: Permission denied");
 }
 
 #[test]
