@@ -8,6 +8,7 @@ use std::fs;
 use std::os::unix::fs::FileExt;
 
 use fletch_kernel::Kernel;
+use fletch_noun::layout::CELL_BYTES;
 use fletch_pma::{Damage, Store};
 
 use crate::history::{Files, LAST, SECTOR, STAGES, assert_true, forge, setup, spoil};
@@ -60,7 +61,9 @@ fn while_running<'a>(accidents: impl Iterator<Item = &'a [u8; 5]>) {
     kernel.sync().unwrap();
     let path = directory.path().join("arena-1");
     let intact = fs::read(&path).unwrap();
-    let mut arena = intact.clone();
+    // The kernel itself reads the last cell, which is the root's, and trusts what it has verified.
+    let intact = &intact[..intact.len() - CELL_BYTES as usize];
+    let mut arena = intact.to_vec();
     accidents.for_each(|&[_, ref accident @ ..]| _ = spoil(&mut arena, &[], *accident));
     arena.resize(intact.len(), 0);
     fs::File::options().write(true).open(path).unwrap().write_all_at(&arena, 0).unwrap();
