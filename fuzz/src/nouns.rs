@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use fletch_noun::{Heap, Noun, ParseError};
+use fletch_noun::{Heap, Noun, OutOfMemory, ParseError};
 
 /// Far more than any input needs, so running out is a finding.
 const MEMORY: u64 = 256 << 20;
@@ -25,7 +25,7 @@ pub fn read_as_saved(
 ) -> Option<Noun> {
     let result = read(text);
     if let Err(error) = &result {
-        assert!(error.problem.len() < 1000 && !error.problem.contains("memory"), "{error}");
+        assert!(error.problem.len() < 1000 && error.problem != OutOfMemory.to_string(), "{error}");
         assert!(!error.problem.contains(char::is_control), "{error:?}");
     }
     if !text.contains(['\r', '\u{feff}']) {
