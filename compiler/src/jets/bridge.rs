@@ -1,7 +1,8 @@
 //! Copying nouns between a running VM and the store of the compiler that is its guest.
 //!
 //! What the host has interned never moves, so it is copied once and known in both directions from
-//! then on. A small code space is copied whole, and its nouns need no translation. Anything else is known only until the call ends.
+//! then on. A small code space is copied whole, and its nouns need no translation. Anything else is
+//! known only until the call ends.
 
 use fletch_noun::layout::{CELL_BYTES, CODE_START};
 use fletch_noun::{Heap, Noun, OutOfMemory};

@@ -22,8 +22,7 @@ fn encode(heap: &Heap, [atom]: [Noun; 1]) -> JetResult {
         return Err(Decline);
     }
     let digits = bs58::encode(Vec::from_iter(words.bytes().iter().rev().copied())).into_vec();
-    let mut digits = digits.into_iter().map(|digit| Noun::direct(digit.into()));
-    Ok(digits.try_rfold(Noun::ZERO, |tape, digit| heap.cons(digit, tape))?)
+    Ok(heap.tape(&digits)?)
 }
 
 fn decode(heap: &Heap, [tape]: [Noun; 1]) -> JetResult {

@@ -7,6 +7,7 @@ use fletch_zk::cheetah::{self, Point, Sextic, Signature, Signed};
 use fletch_zk::{Belt, Field};
 
 use super::convert::{belt, belt_noun, pack};
+use super::digests::prepend;
 use super::tuning;
 use crate::limits::Scratch;
 use crate::operands::{direct, fields, fold, words};
@@ -47,8 +48,7 @@ fn point(heap: &Heap, point: Noun) -> Result<Point, Refusal> {
 }
 
 fn sextic_noun(heap: &Heap, Sextic([rest @ .., last]): Sextic) -> JetResult {
-    let prepend = |tail, &belt| Ok(heap.cons(belt_noun(heap, belt)?, tail)?);
-    rest.iter().try_rfold(belt_noun(heap, last)?, prepend)
+    prepend(heap, &rest, belt_noun(heap, last)?)
 }
 
 /// `None` is the identity.

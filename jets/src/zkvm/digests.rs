@@ -39,7 +39,8 @@ pub fn listed(heap: &Heap, belts: &[Belt]) -> JetResult {
     prepend(heap, belts, Noun::ZERO)
 }
 
+/// `belts`, followed by `rest`.
 #[inline(always)]
-fn prepend(heap: &Heap, belts: &[Belt], rest: Noun) -> JetResult {
+pub fn prepend(heap: &Heap, belts: &[Belt], rest: Noun) -> JetResult {
     belts.iter().rev().try_fold(rest, |tail, &head| Ok(heap.cons(belt_noun(heap, head)?, tail)?))
 }
