@@ -32,7 +32,10 @@ fn syllable_at(heap: &Heap, [index, table]: [Noun; 2]) -> JetResult {
 
 fn index_of(heap: &Heap, [wanted, table]: [Noun; 2]) -> JetResult {
     let table = words(heap, table)?;
-    unit(heap, (0..256).find(|&at| syllable(&table, at) == wanted).map(Noun::direct))
+    let syllables = table.bytes().as_chunks().0.first_chunk::<256>().ok_or(Refusal::Decline)?;
+    let is_wanted =
+        |&[a, b, c]: &[u8; 3]| Noun::direct(u32::from_le_bytes([a, b, c, 0]).into()) == wanted;
+    unit(heap, syllables.iter().position(is_wanted).map(|at| Noun::direct(at as u64)))
 }
 
 /// Applies `cipher` to a number of up to 64 bits. Longer ones keep their names.
