@@ -14,11 +14,12 @@ use fletch::{Engine, Fault};
 use fletch_noun::{Heap, Noun};
 use fletch_vm::Config;
 
-use self::formulas::Generator;
+use self::formulas::{Generator, LIBRARY, ONE, TWO, jetted};
 use self::machine::Machine;
 use crate::nouns::with_heap;
 use crate::watchdog::within;
 
+const GRAFT_BYTES: usize = 5;
 const MOST_GRAFTS: usize = 12;
 const LONGEST_FORMULA: usize = 16 << 10;
 
@@ -38,29 +39,56 @@ pub fn check(input: &[u8]) {
     if !formula.complete {
         return;
     }
-    let [stress, is_eager] = [1, 2].map(|bit| seed[0] & bit != 0);
+    let subjects = [(); 4].map(|()| generator.subject());
+    let compare = |preamble: &str| disagreement(seed[0], preamble, &subjects, &formula.text);
+    // A graft may spoil a `%fast` hint. Which gates then get jets is up to each engine, and their
+    // Nock is only a stand-in. So it is excused if the engines agree once all are registered.
+    if let Some(report) = compare("[0 1]") {
+        assert!(grafts.len() >= GRAFT_BYTES && compare(&registrations()).is_none(), "{report}");
+    }
+}
+
+fn disagreement(mode: u8, preamble: &str, subjects: &[String], formula: &str) -> Option<String> {
+    let [stress, is_eager] = [1, 2].map(|bit| mode & bit != 0);
     let roomy = |config: &mut Config| (config.memory, config.stress) = (256 << 20, stress);
     let mut oracle = Machine::new(Engine::Reference, |config| config.memory = 16 << 20);
     let mut machines = [
         if is_eager { Machine::eager } else { Machine::new }(Engine::Bytecode, roomy),
         Machine::eager(Engine::Jit, roomy),
     ];
-    for subject in [(); 4].map(|()| generator.subject()) {
-        let expected = within(30, oracle.vm.interrupter(), || oracle.run(&subject, &formula.text));
+    for machine in machines.iter_mut().chain([&mut oracle]) {
+        let formula = machine.vm.heap().parse(preamble).unwrap();
+        machine.vm.run(Noun::ZERO, formula).unwrap();
+    }
+    for subject in subjects {
+        let expected = within(30, oracle.vm.interrupter(), || oracle.run(subject, formula));
         if let Err((Fault::Interrupted | Fault::OutOfMemory | Fault::TooDeep, _)) = expected.result
         {
-            return;
+            break;
         }
         for machine in &mut machines {
-            let outcome = machine.run(&subject, &formula.text);
-            assert_eq!(outcome, expected, "{}: {subject} {formula}", machine.name);
+            let (outcome, name) = (machine.run(subject, formula), &machine.name);
+            if outcome != expected {
+                return Some(format!("{name}: {outcome:?}, not {expected:?}: {subject} {formula}"));
+            }
         }
     }
+    None
+}
+
+/// A formula that registers every gate that the generator may call.
+fn registrations() -> String {
+    let two = format!("[7 {LIBRARY} 11 [%fast 1 %two [0 3] 0] [1 4 0 15] 0 1]");
+    let ones = ONE.iter().chain(&["catch"]).map(|name| jetted(name, LIBRARY));
+    let gates = ones.chain(TWO.iter().map(|name| jetted(name, &two)));
+    format!("[{}]", Vec::from_iter(gates).join(" "))
 }
 
 /// `formula`, with one of its parts replaced by something made of that part and another.
-fn graft(heap: &Heap, formula: Noun, [how, a, b, c, d]: [u8; 5]) -> Noun {
-    let (mut parts, mut pending) = (Vec::new(), vec![(1u128, formula)]);
+fn graft(heap: &Heap, formula: Noun, [how, a, b, c, d]: [u8; GRAFT_BYTES]) -> Noun {
+    // What comes before the body makes the library that the jets bind under.
+    let [_, _, body] = heap.fields(formula).unwrap();
+    let (mut parts, mut pending) = (Vec::new(), vec![(7u128, body)]);
     while let Some((axis, noun)) = pending.pop().filter(|_| parts.len() < LONGEST_FORMULA) {
         parts.push((axis, noun));
         if let Some((head, tail)) = heap.cell(noun).filter(|_| axis.leading_zeros() > 0) {

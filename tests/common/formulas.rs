@@ -8,15 +8,15 @@ use std::rc::Rc;
 use fastrand::Rng;
 
 /// Makes a core that is registered as `k.138/one`, under which the arithmetic jets bind.
-const LIBRARY: &str = "[7 [11 [%fast 1 [%k 138] [1 0] 0] 1 [0 3] 138] \
+pub const LIBRARY: &str = "[7 [11 [%fast 1 [%k 138] [1 0] 0] 1 [0 3] 138] \
                        11 [%fast 1 %one [0 3] 0] [1 4 0 7] 0 1]";
 
 /// The jets that compiled code may do inline, under `%one` and under `%two`.
-const ONE: [&str; 15] = [
+pub const ONE: [&str; 15] = [
     "dec", "cap", "mas", "add", "sub", "mul", "div", "mod", "peg", "lth", "lte", "gth", "gte",
     "max", "min",
 ];
-const TWO: [&str; 9] = ["con", "dis", "mix", "bex", "cut", "end", "lsh", "met", "rsh"];
+pub const TWO: [&str; 9] = ["con", "dis", "mix", "bex", "cut", "end", "lsh", "met", "rsh"];
 
 const EDGES: [&str; 14] = [
     "0",
