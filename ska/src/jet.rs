@@ -175,45 +175,13 @@ impl Prim {
     /// Its result for two nouns, if they and it are direct atoms. Native code may give up sooner.
     #[inline(always)]
     pub fn apply(self, a: Noun, b: Noun) -> Option<Noun> {
-        let result = self.apply_wide(a.as_direct()?.into(), b.as_direct()?.into())?;
-        (result <= Noun::DIRECT_MAX.into()).then(|| Noun::direct(result as u64))
+        let result = on_words(self, a.as_direct()?, b.as_direct()?)?;
+        (result <= Noun::DIRECT_MAX).then(|| Noun::direct(result))
     }
 
     /// Its result for two numbers, if there is one and it fits.
-    #[inline(always)]
     pub fn apply_wide(self, a: u128, b: u128) -> Option<u128> {
-        let shift = b.min(128) as u32;
-        let low = |atom: u128, bits: u32| atom & !u128::MAX.unbounded_shl(bits);
-        let shl = |atom: u128, bits: u32| {
-            (bits <= atom.leading_zeros()).then(|| atom.unbounded_shl(bits))
-        };
-        Some(match self {
-            Prim::Inc => a.checked_add(1)?,
-            Prim::Dec => a.checked_sub(1)?,
-            Prim::Add => a.checked_add(b)?,
-            Prim::Sub => a.checked_sub(b)?,
-            Prim::Mul => a.checked_mul(b)?,
-            Prim::Div => a.checked_div(b)?,
-            Prim::Mod => a.checked_rem(b)?,
-            Prim::Min => a.min(b),
-            Prim::Max => a.max(b),
-            Prim::Con => a | b,
-            Prim::Dis => a & b,
-            Prim::Mix => a ^ b,
-            Prim::Cap => a >> a.checked_ilog2()?.checked_sub(1)?,
-            Prim::Mas => {
-                a.checked_ilog2()?.checked_sub(1).map(|depth| 1 << depth | low(a, depth))?
-            }
-            Prim::Peg => shl(a.checked_sub(1)?, b.checked_ilog2()?)?.checked_add(b)?,
-            Prim::Shl => shl(a, shift)?,
-            Prim::Shr => a.unbounded_shr(shift),
-            Prim::Low => low(a, shift),
-            Prim::Bits => (u128::BITS - a.leading_zeros()).into(),
-            Prim::Lth => (a >= b).into(),
-            Prim::Lte => (a > b).into(),
-            Prim::Gth => (a <= b).into(),
-            Prim::Gte => (a < b).into(),
-        })
+        on_double_words(self, a, b)
     }
 
     /// Whether it gives a loobean, and so is a branch rather than an instruction.
@@ -221,3 +189,47 @@ impl Prim {
         matches!(self, Prim::Lth | Prim::Lte | Prim::Gth | Prim::Gte)
     }
 }
+
+/// The primitives, at one width. The bytecode loop has too few registers for the wider.
+macro_rules! primitives {
+    ($name:ident, $word:ty) => {
+        #[inline(always)]
+        fn $name(prim: Prim, a: $word, b: $word) -> Option<$word> {
+            let shift = b.min(<$word>::BITS.into()) as u32;
+            let low = |atom: $word, bits: u32| atom & !<$word>::MAX.unbounded_shl(bits);
+            let shl = |atom: $word, bits: u32| {
+                (bits <= atom.leading_zeros()).then(|| atom.unbounded_shl(bits))
+            };
+            Some(match prim {
+                Prim::Inc => a.checked_add(1)?,
+                Prim::Dec => a.checked_sub(1)?,
+                Prim::Add => a.checked_add(b)?,
+                Prim::Sub => a.checked_sub(b)?,
+                Prim::Mul => a.checked_mul(b)?,
+                Prim::Div => a.checked_div(b)?,
+                Prim::Mod => a.checked_rem(b)?,
+                Prim::Min => a.min(b),
+                Prim::Max => a.max(b),
+                Prim::Con => a | b,
+                Prim::Dis => a & b,
+                Prim::Mix => a ^ b,
+                Prim::Cap => a >> a.checked_ilog2()?.checked_sub(1)?,
+                Prim::Mas => {
+                    a.checked_ilog2()?.checked_sub(1).map(|depth| 1 << depth | low(a, depth))?
+                }
+                Prim::Peg => shl(a.checked_sub(1)?, b.checked_ilog2()?)?.checked_add(b)?,
+                Prim::Shl => shl(a, shift)?,
+                Prim::Shr => a.unbounded_shr(shift),
+                Prim::Low => low(a, shift),
+                Prim::Bits => (<$word>::BITS - a.leading_zeros()).into(),
+                Prim::Lth => (a >= b).into(),
+                Prim::Lte => (a > b).into(),
+                Prim::Gth => (a <= b).into(),
+                Prim::Gte => (a < b).into(),
+            })
+        }
+    };
+}
+
+primitives!(on_words, u64);
+primitives!(on_double_words, u128);

@@ -19,7 +19,6 @@ pub struct WidePrims(u32);
 
 impl WidePrims {
     /// Adds `prim`, if these operands, which it could not take as direct atoms, show it to be one.
-    #[cold]
     pub fn observing(self, heap: &Heap, prim: Prim, operands: [Noun; 2]) -> WidePrims {
         let number =
             |noun| Some(noun).filter(|&it| it != Noun::NONE).and_then(|it| heap.as_u128(it));

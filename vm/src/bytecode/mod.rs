@@ -6,7 +6,7 @@ mod run;
 
 use std::cell::Cell;
 
-use fletch_noun::Noun;
+use fletch_noun::{Heap, Noun};
 use fletch_ska::ssa::{Entry, Function, SafePoints};
 use fletch_ska::{BeltOp, FuncId, Prim, RoutineId, Track, WidePrims};
 
@@ -196,6 +196,13 @@ impl Bytecode {
 
     pub fn cool(&self, countdown: u32) {
         self.countdown.set(countdown);
+    }
+
+    /// Notes, for native code, operands that `prim` could not take as direct atoms.
+    #[cold]
+    #[inline(never)]
+    pub fn observe(&self, heap: &Heap, prim: Prim, operands: [Noun; 2]) {
+        self.wide_prims.update(|prims| prims.observing(heap, prim, operands));
     }
 
     /// Roughly the memory that the function takes, with its SSA and native code.

@@ -212,7 +212,12 @@ impl Vm {
                     frame.set(to, self.primitive(frame, prim, [a, b], slow)?)
                 }
                 Op::Try { prim, to, a, b } => {
-                    frame.set(to, self.attempt_directly(frame, prim, [a, b]).unwrap_or(Noun::NONE))
+                    let (a, b) = (frame.get(a), frame.get(b));
+                    let result = prim.apply(a, b);
+                    if result.is_none() {
+                        frame.code().observe(&self.heap, prim, [a, b]);
+                    }
+                    frame.set(to, result.unwrap_or(Noun::NONE))
                 }
                 Op::Cut { bits, to, atom, from } => frame.set(
                     to,
@@ -309,20 +314,14 @@ impl Vm {
         operands: [Reg; 2],
         slow: RoutineId,
     ) -> Result<Noun, Fault> {
-        self.attempt_directly(frame, prim, operands).map(Ok).unwrap_or_else(|| {
-            let operands = operands.map(|register| frame.get(register));
-            self.routine_from(frame.end(), slow, &operands[..prim.arity()])
-        })
-    }
-
-    /// The result of `prim` for direct atoms. Any other case is noted for native code.
-    #[inline(always)]
-    fn attempt_directly(&self, frame: &Frame, prim: Prim, [a, b]: [Reg; 2]) -> Option<Noun> {
-        let (a, b) = (frame.get(a), frame.get(b));
-        prim.apply(a, b).or_else(|| {
-            frame.code().wide_prims.update(|prims| prims.observing(&self.heap, prim, [a, b]));
-            None
-        })
+        let (a, b) = (frame.get(operands[0]), frame.get(operands[1]));
+        match prim.apply(a, b) {
+            Some(result) => Ok(result),
+            None => {
+                frame.code().observe(&self.heap, prim, [a, b]);
+                self.routine_from(frame.end(), slow, &[a, b][..prim.arity()])
+            }
+        }
     }
 
     #[inline(never)]
