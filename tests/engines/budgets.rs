@@ -249,3 +249,14 @@ fn no_page_is_writable_and_executable() {
     );
     assert!(!std::fs::read_to_string("/proc/self/maps").unwrap().contains(" rwx"));
 }
+
+#[test]
+fn an_interrupt_in_the_replay_of_a_crash_is_reported() {
+    for Machine { mut vm, .. } in Machine::each_engine() {
+        let [subject, formula] = ["0", "[0 2]"].map(|text| vm.heap().parse(text).unwrap());
+        assert_eq!(vm.run_untraced(subject, formula), Ok(None));
+        vm.interrupter().interrupt();
+        assert_eq!(vm.trace_crash(subject, formula).fault, Fault::Interrupted);
+        assert_eq!(vm.trace_crash(subject, formula).fault, Fault::Exit);
+    }
+}
