@@ -8,10 +8,30 @@ use fletch::Engine;
 use fletch_vm::SWITCHES;
 
 use crate::formulas::Generator;
-use crate::machine::Machine;
+use crate::machine::{Machine, Outcome};
 
 fn seed_count(usual: u64) -> u64 {
     std::env::var("FLETCH_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+/// What `oracle` gives, which each of `machines` must give too.
+#[track_caller]
+pub fn compare(
+    oracle: &mut Machine,
+    machines: &mut [Machine],
+    subject: &str,
+    formula: &str,
+) -> Outcome {
+    let expected = oracle.run(subject, formula);
+    for machine in machines {
+        assert_eq!(
+            machine.run(subject, formula),
+            expected,
+            "{}: {subject} {formula}",
+            machine.name
+        );
+    }
+    expected
 }
 
 fn agree(machines: &mut [Machine], seeds: Range<u64>) {
@@ -22,17 +42,9 @@ fn agree(machines: &mut [Machine], seeds: Range<u64>) {
         let mut generator = Generator::new(seed, true);
         let formula = generator.formula();
         for subject in [(); 3].map(|()| generator.subject()) {
-            let expected = oracle.run(&subject, &formula);
+            let expected = compare(&mut oracle, machines, &subject, &formula);
             products += u64::from(expected.result.is_ok());
             traces += u64::from(expected.result.as_ref().is_err_and(|(_, trace)| trace != "0"));
-            for machine in &mut *machines {
-                assert_eq!(
-                    machine.run(&subject, &formula),
-                    expected,
-                    "{}, seed {seed}: {subject} {formula}",
-                    machine.name
-                );
-            }
         }
     }
     assert!(products > count && traces > count / 10, "{products} products and {traces} traces");
@@ -98,15 +110,7 @@ fn inline_arithmetic_and_its_jets() {
         let mut generator = Generator::new(seed, true);
         let formula = generator.arithmetic_formula();
         for subject in [(); 20].map(|()| generator.subject()) {
-            let expected = oracle.run(&subject, &formula);
-            for machine in &mut machines {
-                assert_eq!(
-                    machine.run(&subject, &formula),
-                    expected,
-                    "{}: {subject} {formula}",
-                    machine.name
-                );
-            }
+            compare(&mut oracle, &mut machines, &subject, &formula);
         }
     }
     assert!(machines[1].counter("jet_calls") < oracle.counter("jet_calls") * 3 / 4);
@@ -125,11 +129,7 @@ fn arithmetic_on_wide_words_and_its_jets() {
         let mut generator = Generator::new(seed, true);
         let formula = generator.arithmetic_loop();
         for subject in [(); 30].map(|()| generator.subject()) {
-            let expected = oracle.run(&subject, &formula);
-            for machine in &mut machines {
-                let outcome = machine.run(&subject, &formula);
-                assert_eq!(outcome, expected, "{}: {subject} {formula}", machine.name);
-            }
+            compare(&mut oracle, &mut machines, &subject, &formula);
         }
     }
     let [wide, narrow] = machines.map(|machine| machine.counter("jet_calls"));

@@ -3,15 +3,20 @@
 use fastrand::Rng;
 use fletch::Engine;
 
+use crate::agreement::compare;
 use crate::formulas::jetted;
 use crate::machine::Machine;
 
-/// Makes a core that is registered as `%zeke`.
-fn zeke() -> String {
+/// Makes a core that is registered as the last of `labels`, each of which is within the one before.
+pub fn layers(labels: &[&str]) -> String {
     let root = "[11 [%fast 1 [%k 138] [1 0] 0] 1 [0 3] 138]".to_owned();
-    ["one", "two", "tri", "qua", "pen", "zeke"].iter().fold(root, |parent, label| {
+    labels.iter().fold(root, |parent, label| {
         format!("[7 {parent} 11 [%fast 1 %{label} [0 3] 0] [1 8 [1 %{label}] 4 0 7] 0 1]")
     })
+}
+
+fn zeke() -> String {
+    layers(&["one", "two", "tri", "qua", "pen", "zeke"])
 }
 
 /// Slams a gate that is labelled `name` within the core at `parent`, and whose own Nock crashes.
@@ -56,12 +61,8 @@ fn unboxed_arithmetic_gives_what_the_jets_give() {
         let formula = format!("[8 {} {results}]", zeke());
         for _ in 0..20 {
             let subject = format!("[{}]", [(); 3].map(|()| number(rng)).join(" "));
-            let expected = oracle.run(&subject, &formula);
+            let expected = compare(&mut oracle, &mut machines, &subject, &formula);
             products += u64::from(expected.result.is_ok());
-            for machine in &mut machines {
-                let outcome = machine.run(&subject, &formula);
-                assert_eq!(outcome, expected, "{}: seed {seed} on {subject}", machine.name);
-            }
         }
     }
     assert!((4000..5900).contains(&products), "{products}");

@@ -3,15 +3,14 @@
 use fastrand::Rng;
 use fletch::Engine;
 
+use crate::agreement::compare;
+use crate::field::layers;
 use crate::formulas::jetted;
 use crate::machine::Machine;
 
 /// Makes the door called `name`, with `mode` for its sample.
 fn door(name: &str, mode: &str) -> String {
-    let root = "[11 [%fast 1 [%k 138] [1 0] 0] 1 [0 3] 138]".to_owned();
-    let tri = ["one", "two", "tri"].iter().fold(root, |parent, label| {
-        format!("[7 {parent} 11 [%fast 1 %{label} [0 3] 0] [1 8 [1 %{label}] 4 0 7] 0 1]")
-    });
+    let tri = layers(&["one", "two", "tri"]);
     let door = format!("[7 {tri} 11 [%fast 1 %{name} [0 7] 0] [1 8 [1 %{name}] 4 0 15] [1 0] 0 1]");
     format!("[10 [6 {mode}] {door}]")
 }
@@ -60,11 +59,7 @@ fn arithmetic_on_the_processor_gives_what_the_jets_give() {
         for _ in 0..60 {
             let [a, b] = [(); 2].map(|()| float(rng, is_double));
             let subject = format!("[{a} {b} %{}]", rng.choice(['n', 'z', 'z', 'd', 'x']).unwrap());
-            let expected = oracle.run(&subject, &formula);
-            for machine in &mut machines {
-                let outcome = machine.run(&subject, &formula);
-                assert_eq!(outcome, expected, "{}: {subject} {formula}", machine.name);
-            }
+            compare(&mut oracle, &mut machines, &subject, &formula);
         }
     }
     let [native, jetted] = machines.map(|machine| machine.counter("jet_calls"));

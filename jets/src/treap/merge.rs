@@ -97,34 +97,22 @@ impl<const MAP: bool, O: Order> Treaps<'_, MAP, O> {
                     b.right = self.merge(a.right, b.right)?;
                     return b.build(heap);
                 }
-                Meeting::FirstAbove(is_right) => {
-                    let (child, near) = (a.child(is_right), b.with(!is_right, O::EMPTY));
+                meeting @ (Meeting::FirstAbove(is_right) | Meeting::SecondAbove(is_right)) => {
+                    let is_first = matches!(meeting, Meeting::FirstAbove(_));
+                    let (above, below) = if is_first { (&mut a, &mut b) } else { (&mut b, &mut a) };
+                    let (child, near) = (above.child(is_right), below.with(!is_right, O::EMPTY));
                     let child = match child == O::EMPTY {
                         true => near.build(heap)?,
                         false => self.deeper(|walk| {
                             let child = walk.top(child)?;
-                            walk.merge_tops(child, near)
+                            let (a, b) = if is_first { (child, near) } else { (near, child) };
+                            walk.merge_tops(a, b)
                         })?,
                     };
-                    a = a.with(is_right, child);
-                    match b.child(!is_right) {
-                        far if far == O::EMPTY => return a.build(heap),
-                        far => b = self.top(far)?,
-                    }
-                }
-                Meeting::SecondAbove(is_right) => {
-                    let (child, near) = (b.child(is_right), a.with(!is_right, O::EMPTY));
-                    let child = match child == O::EMPTY {
-                        true => near.build(heap)?,
-                        false => self.deeper(|walk| {
-                            let child = walk.top(child)?;
-                            walk.merge_tops(near, child)
-                        })?,
-                    };
-                    b = b.with(is_right, child);
-                    match a.child(!is_right) {
-                        far if far == O::EMPTY => return b.build(heap),
-                        far => a = self.top(far)?,
+                    *above = above.with(is_right, child);
+                    match below.child(!is_right) {
+                        far if far == O::EMPTY => return above.build(heap),
+                        far => *below = self.top(far)?,
                     }
                 }
             }
